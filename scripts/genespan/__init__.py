@@ -1,0 +1,1 @@
+"""The genespan library. A matrix is samples by genes, everywhere."""

@@ -1,0 +1,1 @@
+"""A non-linear code, judged against PCA."""

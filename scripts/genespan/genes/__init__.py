@@ -1,0 +1,1 @@
+"""From components back to real genes."""

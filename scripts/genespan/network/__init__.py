@@ -1,0 +1,1 @@
+"""The sparse J of dX/dt = J·X + B."""

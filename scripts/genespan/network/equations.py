@@ -1,0 +1,163 @@
+"""Every kind of experiment as rows of dX/dt = J·X + B, built once for all methods."""
+
+import logging
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genespan.errors import InputError
+from genespan.matrix import Matrix, dense
+from genespan.network.experiment import Experiment
+from genespan.sampling import subsample
+
+MOST_REGULATORS = 20_000
+FEWEST_ROWS = 4
+LEAST_DETECTED_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Equations:
+    """Observed points, and how they link up.
+
+    A point is a steady state, or the mean of a series' replicates at one time. A point with
+    measured rates is an equation; so is a steady state; so is the step from `previous` to a point.
+    A gene's own equation does not hold where `push` is non-zero.
+    """
+
+    genes: pd.DataFrame
+    regulators: np.ndarray
+    states: np.ndarray
+    rates: np.ndarray | None
+    stimuli: np.ndarray | None
+    series: np.ndarray
+    time: np.ndarray
+    previous: np.ndarray
+    push: sparse.csc_array
+    control: np.ndarray
+    group: np.ndarray
+    is_abundance: bool
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The points that are equations: all but the first of each series."""
+        return np.flatnonzero((self.series < 0) | (self.previous >= 0))
+
+    @property
+    def before(self) -> np.ndarray:
+        """Each point's predecessor, or the point itself where it has none."""
+        return np.where(self.previous >= 0, self.previous, np.arange(len(self.previous)))
+
+    @property
+    def step(self) -> np.ndarray:
+        return self.time - self.time[self.before]
+
+    def perturbed_points(self, gene: int) -> np.ndarray:
+        return self.push.indices[self.push.indptr[gene] : self.push.indptr[gene + 1]]
+
+    def perturbed_rows(self, gene: int) -> np.ndarray:
+        """Positions in `rows` where the gene's own equation does not hold."""
+        points = self.perturbed_points(gene)
+        return np.flatnonzero(np.isin(self.rows, points)) if len(points) else points
+
+    def regulator_position(self, gene: int) -> int:
+        """Where a gene stands among the regulators, or -1."""
+        position = int(np.searchsorted(self.regulators, gene))
+        found = position < len(self.regulators) and self.regulators[position] == gene
+        return position if found else -1
+
+    def take(self, points: np.ndarray) -> "Equations":
+        """Some points only. A step whose start is left out is no longer an equation."""
+        position = np.full(len(self.states) + 1, -1)
+        position[points] = np.arange(len(points))
+        return replace(
+            self,
+            states=self.states[points],
+            rates=None if self.rates is None else self.rates[points],
+            stimuli=None if self.stimuli is None else self.stimuli[points],
+            series=self.series[points],
+            time=self.time[points],
+            previous=position[self.previous[points]],
+            push=self.push[points],
+            control=self.control[points],
+            group=self.group[points],
+        )
+
+
+def _points(series: np.ndarray, time: np.ndarray) -> np.ndarray:
+    """Each sample's point. Points of a series are adjacent and in time order."""
+    alone = np.where(series < 0, np.arange(len(series)), 0)
+    return np.unique(np.column_stack([series, time, alone]), axis=0, return_inverse=True)[1]
+
+
+def _most_variable(states: np.ndarray, regulators: np.ndarray) -> np.ndarray:
+    if len(regulators) <= MOST_REGULATORS:
+        return regulators
+    logging.warning(
+        f"Only the {MOST_REGULATORS:,} most variable of {len(regulators):,} genes are tried as "
+        "regulators. Set `regulators` to choose them yourself."
+    )
+    order = np.argsort(-states.var(0)[regulators], kind="stable")
+    return np.sort(regulators[order[:MOST_REGULATORS]])
+
+
+def build_equations(
+    matrix: Matrix,
+    genes: pd.DataFrame,
+    experiment: Experiment,
+    groups: np.ndarray,
+    *,
+    regulators: np.ndarray | None = None,
+    rates: np.ndarray | None = None,
+    stimuli: np.ndarray | None = None,
+    is_abundance: bool = False,
+    seed: int = 0,
+) -> Equations:
+    """Average replicates, link time points, and leave out what is too large or too sparse."""
+    # Measured rates make every sample an equation of its own.
+    series = experiment.series if rates is None else np.full(matrix.n_samples, -1)
+    point_of = _points(series, np.where(series < 0, 0, experiment.time))
+    _, first, counts = np.unique(point_of, return_index=True, return_counts=True)
+    steady = np.flatnonzero(series[first] < 0)
+    kept = np.union1d(steady[subsample(len(steady), seed)], np.flatnonzero(series[first] >= 0))
+    if len(kept) < len(first):
+        logging.warning(f"The network uses a random {len(kept):,} of {len(first):,} samples.")
+    average = sparse.csc_array((1 / counts[point_of], (point_of, np.arange(len(point_of)))))[kept]
+    first = first[kept]
+
+    parts = list(matrix.each(lambda block, rows: sparse.csr_array(average[:, rows] @ block)))
+    states = sum(parts[1:], parts[0])
+    detected = np.bincount(states.indices, minlength=matrix.n_genes) / len(kept)
+    modelled = np.flatnonzero(detected >= (LEAST_DETECTED_SHARE if matrix.is_sparse else 0))
+    if len(modelled) < len(genes):
+        logging.warning(
+            f"The network leaves out {len(genes) - len(modelled):,} genes that are detected in "
+            f"under {LEAST_DETECTED_SHARE:.0%} of the samples."
+        )
+    states = dense(states[:, modelled])
+    allowed = np.arange(len(modelled))
+    if regulators is not None:
+        allowed = np.flatnonzero(np.isin(modelled, regulators))
+    follows = np.append(False, np.diff(series[first]) == 0) & (series[first] >= 0)
+    equations = Equations(
+        genes=genes.iloc[modelled][["symbol"]],
+        regulators=_most_variable(states, allowed),
+        states=states,
+        rates=None if rates is None else (average @ rates)[:, modelled],
+        stimuli=None if stimuli is None else (average @ stimuli)[:, modelled],
+        series=series[first],
+        time=experiment.time[first],
+        previous=np.where(follows, np.arange(len(first)) - 1, -1),
+        push=sparse.csc_array(average @ experiment.push)[:, modelled],
+        control=experiment.control[first],
+        group=groups[first],
+        is_abundance=is_abundance,
+    )
+    if len(equations.rows) < FEWEST_ROWS or len(modelled) < 2 or not len(allowed):
+        raise InputError(
+            f"a network needs {FEWEST_ROWS} steady states or time steps, two genes and a "
+            f"regulator; the data give {len(equations.rows)}, {len(modelled)} and {len(allowed)}. "
+            "Leave `network` out of `steps`."
+        )
+    return equations

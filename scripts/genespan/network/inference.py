@@ -1,0 +1,76 @@
+"""One way in for every method: fit what the targets share, then solve blocks of them."""
+
+import numpy as np
+import pandas as pd
+
+from genespan.network.algebra import serial_blas
+from genespan.network.equations import Equations
+from genespan.network.estimate import LEAST_CALLABLE_SCORE, Estimator, chunks
+from genespan.network.linear import has_exact_solutions, l1_estimator, svd_estimator
+from genespan.network.posterior import posterior_estimator
+from genespan.network.prior import fit_prior
+from genespan.network.results import Candidates, Shared
+from genespan.parallel import ordered_map, with_progress
+
+# Edges that score above this are kept even beyond `max_edges`, because they may be called.
+ALWAYS_KEPT = {"svd": np.inf, "l1": -np.inf, "posterior": LEAST_CALLABLE_SCORE}
+
+
+def fit_shared(equations: Equations, method: str, noise: float | str, seed: int) -> Shared:
+    level = None if noise == "auto" else float(noise)
+    with serial_blas():
+        if method == "posterior":
+            return Shared(method, level, seed, prior=fit_prior(equations, seed))
+        try_exact = method == "l1" and level is None and has_exact_solutions(equations, seed)
+        return Shared(method, level, seed, try_exact)
+
+
+def _estimator(equations: Equations, shared: Shared) -> Estimator:
+    if shared.prior:
+        return posterior_estimator(equations, shared.prior, shared.seed)
+    if shared.method == "l1":
+        return l1_estimator(equations, shared.noise, shared.try_exact)
+    return svd_estimator(equations)
+
+
+def block_targets(genes: int, block: int, blocks: int) -> list[np.ndarray]:
+    return chunks(np.arange(genes))[block::blocks]
+
+
+def _cutoff(scores: np.ndarray, most: int) -> float:
+    return np.partition(scores, -most)[-most] if len(scores) > most else -np.inf
+
+
+def solve_targets(
+    equations: Equations, shared: Shared, pieces: list[np.ndarray], max_edges: int
+) -> Candidates:
+    """The edges into some targets that could reach the ranking or be called."""
+    none = np.empty(0, dtype=int)
+    edges = [pd.DataFrame({"regulator": none, "target": none, "weight": [], "score": []})]
+    targets = [pd.DataFrame({"target": none, "self_weight": [], "violation": []})]
+    decoys, floor = [np.empty(0)], -np.inf
+    with serial_blas():
+        estimates = ordered_map(_estimator(equations, shared), pieces)
+        progress = with_progress(estimates, len(pieces), f"Network ({shared.method})")
+        for genes, estimate in zip(pieces, progress, strict=True):
+            rows, columns = np.nonzero((estimate.score >= floor) & (estimate.score > -np.inf))
+            found = {
+                "regulator": equations.regulators[columns],
+                "target": genes[rows],
+                "weight": estimate.weight[rows, columns],
+                "score": estimate.score[rows, columns],
+            }
+            edges.append(pd.DataFrame(found))
+            if sum(map(len, edges[1:])) > max(max_edges, len(edges[0])):
+                table = pd.concat(edges)
+                floor = _cutoff(table["score"].to_numpy(), max_edges)
+                floor = min(floor, ALWAYS_KEPT[shared.method])
+                edges = [table[table["score"] >= floor]]
+            own = {"self_weight": estimate.self_weight, "violation": estimate.violation}
+            targets.append(pd.DataFrame({"target": genes, **own}))
+            decoys.append(estimate.decoy_scores)
+    return Candidates(
+        pd.concat(edges, ignore_index=True),
+        pd.concat(targets, ignore_index=True),
+        np.concatenate(decoys),
+    )

@@ -1,0 +1,1 @@
+"""Principal components: what they are, how many there are, and what they follow."""

@@ -1,0 +1,1 @@
+"""What the rules decide before a job starts. Needs only what Snakemake itself installs."""
