@@ -8,8 +8,6 @@ import pandas as pd
 
 from genespan.names import find_column
 
-FEWEST_GROUPS = 3
-
 
 @dataclass(frozen=True)
 class Roles:

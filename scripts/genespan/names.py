@@ -76,15 +76,12 @@ def find_genes(names: Iterable[str], genes: pd.DataFrame) -> np.ndarray:
     return found
 
 
-def require_genes(names: Iterable[str], genes: pd.DataFrame, setting: str) -> np.ndarray:
+def require_genes(names: Iterable[str], genes: pd.DataFrame, problem: str) -> np.ndarray:
     names = list(names)
     found = find_genes(names, genes)
     if (found < 0).any():
         unknown = [name for name, position in zip(names, found, strict=True) if position < 0]
-        raise InputError(
-            f"`{setting}` names genes that are not in the preprocessed matrix: "
-            f"{with_nearest(unknown, genes['symbol'])}. Correct or remove them."
-        )
+        raise InputError(f"{problem}: {with_nearest(unknown, genes['symbol'])}. Correct the names.")
     return found
 
 

@@ -1,0 +1,161 @@
+"""Rows of cells from a text table or a workbook, however it was saved."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+from bs4 import UnicodeDammit
+from python_calamine import CalamineError, CalamineWorkbook
+
+from genespan.errors import InputError, listed
+
+WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
+COMMENT = ("#", "!")
+HEAD_ROWS = 200
+LARGEST_TEXT = 4 * 2**30
+csv.field_size_limit(2**30)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].startswith(COMMENT)
+
+
+def read_text(path: str | Path) -> str:
+    """A file's text, decompressed, with plain line ends."""
+    try:
+        with pa.input_stream(path) as stream:
+            parts, size = [], 0
+            while size <= LARGEST_TEXT and (part := stream.read(2**26)):
+                parts.append(part)
+                size += len(part)
+    except OSError as error:
+        raise InputError(
+            f"the file is truncated or cannot be read ({error}). Copy or download it again."
+        ) from error
+    if size > LARGEST_TEXT:
+        raise InputError("text is limited to 4 GB. Save the matrix as .h5ad, which is streamed.")
+    decoded = UnicodeDammit(b"".join(parts), user_encodings=["utf-8", "windows-1252"])
+    text = decoded.unicode_markup or ""
+    if "\0" in text[:10_000]:
+        raise InputError("this is not a text table. Save it as UTF-8 TSV or CSV, or as .xlsx.")
+    return re.sub(r"\r+\n?", "\n", text) if "\r" in text else text
+
+
+def lines_of(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    # A stray quote in a comment must not swallow the lines after it.
+    safe = (
+        line.replace('"', "") if line.startswith(COMMENT) and line.count('"') % 2 else line
+        for line in lines
+    )
+    reader = csv.reader(safe, delimiter=delimiter, skipinitialspace=True)
+    for cells in reader:
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
+            yield Row(reader.line_num, cells)
+
+
+def _delimiter(text: str) -> str:
+    """The one that gives the most rows a common width, above one cell."""
+    content = (line for line in lines_of(text) if line.strip() and not line.startswith(COMMENT))
+    head = list(islice(content, 30))
+
+    def agreement(delimiter: str) -> float:
+        if not any(delimiter in line for line in head):
+            return 0
+        widths = Counter(len(row.cells) for row in _split(head, delimiter))
+        del widths[1]
+        alike = max((widths[width] + widths[width - 1] for width in list(widths)), default=0)
+        return alike / len(head)
+
+    best = max("\t;,|", key=agreement)
+    return best if agreement(best) >= 0.3 else " " if agreement(" ") >= 0.6 else "\t"
+
+
+def _cell_text(value: object) -> str:
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+
+
+def _worksheet(path: str | Path, name: str | None) -> list[Row]:
+    """The named worksheet, or else the first that is more than a few notes."""
+    try:
+        book = CalamineWorkbook.from_path(path)
+        if name is not None and name not in book.sheet_names:
+            raise InputError(f"no worksheet is '{name}'. Set `layer` to {listed(book.sheet_names)}.")
+        sheets = [book.get_sheet_by_name(each) for each in ([name] if name else book.sheet_names)]
+    except (CalamineError, OSError) as error:
+        raise InputError(f"the workbook cannot be read ({error}). Save it again.") from error
+    largest = max(sheet.width * sheet.height for sheet in sheets)
+    sheet = next(sheet for sheet in sheets if sheet.width * sheet.height >= largest / 2)
+    top = sheet.start[0] + 1 if sheet.start else 1
+    rows = (Row(top + i, list(map(_cell_text, cells))) for i, cells in enumerate(sheet.to_python()))
+    return [row for row in rows if row.filled]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Delimited `text`, or the cells of a `worksheet`."""
+
+    text: str = ""
+    delimiter: str = "\t"
+    worksheet: list[Row] | None = None
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that are not empty."""
+        if self.worksheet is not None:
+            return iter(self.worksheet)
+        return _split(lines_of(self.text), self.delimiter)
+
+    def head(self) -> list[Row]:
+        """Leading comments, and enough further rows to show the layout."""
+        rows, cells, content = [], 0, 0
+        for row in self.rows():
+            rows.append(row)
+            if not row.is_comment:
+                cells, content = cells + len(row.cells), content + 1
+            if content >= HEAD_ROWS or (content >= 12 and cells > 50_000):
+                break
+        return rows
+
+
+def open_table(path: str | Path, worksheet: str | None = None) -> Table:
+    if Path(path).suffix.lower() in WORKBOOKS:
+        table = Table(worksheet=_worksheet(path, worksheet))
+    else:
+        text = read_text(path)
+        table = Table(text, _delimiter(text))
+    if next(table.rows(), None) is None:
+        raise InputError("the file is empty. Point the config at the right one.")
+    return table
+
+
+def header_key(name: str) -> str:
+    """A column name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+def one_line(name: str) -> str:
+    """Names go into tab-separated tables, so they hold no tabs or line ends."""
+    return " ".join(name.split())
