@@ -1,0 +1,153 @@
+"""The gene panel, and how much of unseen samples it rebuilds beside simpler choices."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from genespan.centre import Centring
+from genespan.genes.selection import select_panel
+from genespan.matrix import Matrix
+from genespan.pca.decomposition import decompose
+from genespan.sampling import assign_folds
+
+FOLDS = 5
+SUBSTITUTES = 5
+DECODER_RIDGES = np.geomspace(1e-6, 10, 15)
+
+
+@dataclass(frozen=True)
+class PanelSettings:
+    """`include` and `exclude` are positions in the preprocessed matrix."""
+
+    size: int
+    top_genes: int | str
+    scale: bool
+    include: np.ndarray
+    exclude: np.ndarray
+
+
+@dataclass(frozen=True)
+class Split:
+    """Centred by the training samples, over the genes that those samples chose."""
+
+    centring: Centring
+    train: np.ndarray
+    test: np.ndarray
+
+
+def splits(matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int) -> Iterator[Split]:
+    folds = assign_folds(groups, FOLDS, seed)
+    for fold in np.unique(folds):
+        train, test = (matrix.samples(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold))
+        centring = Centring.fit(train, settings.top_genes, settings.scale, settings.include)
+        yield Split(centring, centring.array(train), centring.array(test))
+
+
+def choose(centred: np.ndarray, centring: Centring, settings: PanelSettings) -> np.ndarray:
+    """The panel, as positions among the centring's genes."""
+    include = np.searchsorted(centring.columns, settings.include)
+    exclude = np.flatnonzero(np.isin(centring.columns, settings.exclude))
+    return select_panel(centred, settings.size, include.tolist(), exclude.tolist())
+
+
+def heldout_errors(split: Split, order: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Test sum of squares when the first k genes of `order` rebuild the rest, for each size k.
+
+    The decoder is a ridge regression whose penalty is set by generalised cross-validation on the
+    training samples. Panel genes are measured, so they carry no error.
+    """
+    train, test = split.train[:, order], split.test[:, order]
+    train_products, test_products = train.T @ split.train, test.T @ split.test
+    totals = np.sum(split.train**2), np.sum(split.test**2)
+    lengths = np.sqrt(np.sum(train**2, axis=0)) + np.finfo(float).tiny
+
+    # Sums over the genes outside the panel, for every prefix, need only these small matrices.
+    train_all, cross_all = train_products @ train_products.T, test_products @ train_products.T
+    errors = []
+    for k in np.minimum(sizes, len(order)):
+        gram, test_gram = train_products[:k, order[:k]], test_products[:k, order[:k]]
+        train_outer, cross = train_all[:k, :k] - gram @ gram, cross_all[:k, :k] - test_gram @ gram
+        values, vectors = np.linalg.eigh(gram / lengths[:k] / lengths[:k, None])
+        values, vectors = np.maximum(values, 0), vectors / lengths[:k, None]
+        energy = np.sum(vectors * (train_outer @ vectors), axis=0)
+        inverse = 1 / (values + DECODER_RIDGES[:, None])
+        left = totals[0] - np.trace(gram) - (2 * inverse - values * inverse**2) @ energy
+        spare = np.maximum(len(train) - 1 - inverse @ values, 1e-3)
+        best = np.argmin(np.maximum(left, 1e-9 * totals[0]) / spare**2)
+        solve = vectors * inverse[best] @ vectors.T
+        fitted = np.sum(solve @ test_gram @ solve * train_outer)
+        errors.append(max(totals[1] - np.trace(test_gram) - 2 * np.sum(solve * cross) + fitted, 0))
+    return np.array(errors)
+
+
+def _top_loadings(loadings: np.ndarray, size: int) -> np.ndarray:
+    """The largest loading of each component in turn, then the second largest, and so on."""
+    return pd.unique(np.argsort(-np.abs(loadings), axis=0).ravel())[:size]
+
+
+def panel_curves(matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int) -> pd.DataFrame:
+    """Held-out variance retained against size: ours, three simpler panels, and PCA."""
+    sizes, rng = np.arange(1, settings.size + 1), np.random.default_rng(seed)
+    errors, total = [], 0.0
+    for split in splits(matrix, groups, settings, seed):
+        genes = split.train.shape[1]
+        identity = Centring(np.arange(genes), np.zeros(genes), np.ones(genes))
+        loadings = decompose(Matrix.of(split.train), identity, settings.size).loadings
+        variances = split.train.var(0) * split.centring.scale**2
+        orders = {
+            "panel": choose(split.train, split.centring, settings),
+            "most_variable": np.argsort(-variances, kind="stable")[: settings.size],
+            "top_loadings": _top_loadings(loadings[:, :5], settings.size),
+            "random": rng.permutation(genes)[: settings.size],
+        }
+        squares = np.sum(split.test**2)
+        kept = np.cumsum(np.sum((split.test @ loadings) ** 2, axis=0))
+        fold = {name: heldout_errors(split, order, sizes) for name, order in orders.items()}
+        errors.append(pd.DataFrame(fold | {"pca": squares - kept[np.minimum(sizes, len(kept)) - 1]}))
+        total += squares
+    return (1 - sum(errors[1:], errors[0]) / total).set_axis(pd.Index(sizes, name="size"))
+
+
+def substitutes(centred: np.ndarray, panel: np.ndarray, barred: np.ndarray, genes: pd.Index) -> pd.DataFrame:
+    """For each panel gene, the most correlated genes that are not in the panel or barred."""
+    unit = centred / (np.linalg.norm(centred, axis=0) + np.finfo(float).tiny)
+    others = np.setdiff1d(np.arange(len(genes)), np.append(panel, barred))
+    correlations = unit[:, panel].T @ unit[:, others]
+    closest = np.argsort(-np.abs(correlations), axis=1, kind="stable")[:, :SUBSTITUTES]
+    return pd.DataFrame(
+        {
+            "gene": genes[np.repeat(panel, closest.shape[1])],
+            "substitute": genes[others[closest.ravel()]],
+            "correlation": np.take_along_axis(correlations, closest, axis=1).ravel(),
+        }
+    )
+
+
+@dataclass(frozen=True)
+class Panel:
+    genes: pd.DataFrame
+    curves: pd.DataFrame
+    substitutes: pd.DataFrame
+
+
+def find_panel(
+    matrix: Matrix, genes: pd.DataFrame, groups: np.ndarray, settings: PanelSettings, seed: int
+) -> Panel:
+    """The panel is chosen on all samples; its curve repeats the whole choice in each split."""
+    matrix = matrix.in_memory()
+    centring = Centring.fit(matrix, settings.top_genes, settings.scale, settings.include)
+    centred, genes = centring.array(matrix), genes.iloc[centring.columns]
+    panel = choose(centred, centring, settings)
+    curves = panel_curves(matrix, groups, settings, seed).iloc[: len(panel)]
+    table = pd.DataFrame(
+        {
+            "rank": curves.index,
+            "gene": genes.index[panel],
+            "heldout_variance_retained": curves["panel"].to_numpy(),
+            "symbol": genes["symbol"].to_numpy()[panel],
+        }
+    )
+    barred = np.flatnonzero(np.isin(centring.columns, settings.exclude))
+    return Panel(table, curves, substitutes(centred, panel, barred, genes.index))

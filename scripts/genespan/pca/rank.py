@@ -1,0 +1,111 @@
+"""How many components are signal, by several rules."""
+
+import numpy as np
+import pandas as pd
+from scipy import linalg
+
+RULE_SHARE = 0.95
+TRACY_WIDOM_MARGIN = 4.0
+SINKHORN_STEPS = 10
+LEAST_NOISE_SHARE = 1e-6
+PERMUTATIONS = 10
+
+
+def _wide(values: np.ndarray) -> np.ndarray:
+    return values if len(values) <= values.shape[1] else values.T
+
+
+def _above_noise(squares: np.ndarray, samples: int, genes: int) -> int:
+    """Count eigenvalues while each is beyond the largest that the remaining noise would give."""
+    for rank in range(min(samples, genes) - 1):
+        rows, columns, rest = samples - rank, genes - rank, squares[rank:].sum()
+        if rest <= 1e-12 * squares[0]:
+            return rank
+        edge = np.sqrt(rows - 0.5) + np.sqrt(columns - 0.5)
+        width = edge * ((rows - 0.5) ** -0.5 + (columns - 0.5) ** -0.5) ** (1 / 3)
+        if squares[rank] <= (edge**2 + TRACY_WIDOM_MARGIN * width) * rest / (rows * columns):
+            return rank
+    return min(samples, genes) - 1
+
+
+def _eigen(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    squares, left = linalg.eigh(values @ values.T, driver="evd")
+    return np.maximum(squares[::-1], 0), left[:, ::-1]
+
+
+def _equalised_by_resolvent(values: np.ndarray, squares: np.ndarray, left: np.ndarray, size: int) -> np.ndarray:
+    """The Dyson equaliser (Landa and Kluger): noise levels that need no guess at the rank."""
+    middle = np.median(squares[:size])
+    rows = left**2 @ (middle / (squares + middle))
+    columns = 1 - (values.T @ left) ** 2 @ (1 / (squares + middle))
+    return values / np.sqrt(np.outer(1 / rows - 1, 1 / np.maximum(columns, 1e-12) - 1))
+
+
+def _equalised_by_residual(values: np.ndarray, squares: np.ndarray, left: np.ndarray, size: int) -> np.ndarray:
+    """Rows and columns rescaled to equal noise, taken as what the strong components leave."""
+    strong = gavish_donoho(np.sqrt(squares[:size]), values.shape)
+    left = left[:, :strong]
+    right = values.T @ left
+    noise = (values - left @ right.T) ** 2 + LEAST_NOISE_SHARE * values**2
+    # The fit absorbs part of the noise of whatever it leans on.
+    noise /= np.maximum(1 - np.sum(left**2, axis=1), 0.05)[:, None]
+    noise /= np.maximum(1 - np.sum(right**2 / squares[:strong], axis=1), 0.05)
+    rows = np.ones(len(noise))
+    for _ in range(SINKHORN_STEPS):
+        columns = len(rows) / (rows @ noise)
+        rows = len(columns) / (noise @ columns)
+    return values * np.sqrt(np.outer(rows, columns))
+
+
+def noise_edge_rank(centred: np.ndarray) -> int:
+    """The rank once genes and samples are rescaled to equal noise."""
+    centred = centred[centred.any(1)][:, centred.any(0)]
+    shape = max(len(centred) - 1, 1), centred.shape[1]
+    values = _wide(centred / np.linalg.norm(centred, axis=0))
+    squares, left = _eigen(values)
+    for equalised in [_equalised_by_resolvent] * 3 + [_equalised_by_residual] * 2:
+        if np.median(squares[: min(shape)]) <= 1e-12 * squares[0]:
+            return int(np.sum(squares > 1e-12 * squares[0]))  # there is no noise to measure
+        values = equalised(values, squares, left, min(shape))
+        squares, left = _eigen(values)
+    return _above_noise(squares, *shape)
+
+
+def gavish_donoho(values: np.ndarray, shape: tuple[int, int]) -> int:
+    """The optimal hard threshold for even noise of unknown size (Gavish and Donoho 2014)."""
+    ratio = min(shape) / max(shape)
+    factor = 0.56 * ratio**3 - 0.95 * ratio**2 + 1.82 * ratio + 1.43
+    return int(np.sum(values > factor * np.median(values)))
+
+
+def parallel_analysis(centred: np.ndarray, seed: int) -> int:
+    """The leading eigenvalues that exceed their like in every gene-wise shuffle."""
+
+    def eigenvalues(genes: np.ndarray) -> np.ndarray:
+        return linalg.eigvalsh(_wide(genes) @ _wide(genes).T)[::-1]
+
+    rng, genes = np.random.default_rng(seed), np.ascontiguousarray(centred.T, dtype=np.float32)
+    shuffled = [eigenvalues(rng.permuted(genes, axis=1)) for _ in range(PERMUTATIONS)]
+    return int(np.cumprod(eigenvalues(genes) > 1.0001 * np.max(shuffled, axis=0)).sum())
+
+
+def _count_to_share(values: np.ndarray) -> int:
+    return int(np.searchsorted(np.cumsum(values) / values.sum(), RULE_SHARE)) + 1
+
+
+def rank_rules(values: np.ndarray, shape: tuple[int, int], centred: np.ndarray, seed: int) -> dict[str, int]:
+    """`values` is the whole matrix's spectrum; `centred` may be a sample of its rows."""
+    return {
+        "noise_edge": noise_edge_rank(centred),
+        "singular_values_95": _count_to_share(values),
+        "variance_95": _count_to_share(values**2),
+        "gavish_donoho": gavish_donoho(values, shape),
+        "parallel_analysis": parallel_analysis(centred, seed),
+    }
+
+
+def reconstruction_errors(values: np.ndarray, shape: tuple[int, int]) -> pd.DataFrame:
+    """The error of the best rank-k approximation, for every k."""
+    left = np.append(np.cumsum(values[::-1] ** 2)[::-1], 0)
+    errors = {"mse": left / np.prod(shape), "relative_error": np.sqrt(left / left[0])}
+    return pd.DataFrame({"rank": np.arange(len(left)), **errors, "variance_retained": 1 - left / left[0]})
