@@ -1,0 +1,34 @@
+"""Where training runs. This is the only module that speaks to TensorFlow itself."""
+
+import logging
+import os
+
+import tensorflow as tf
+
+from genespan.parallel import thread_count
+
+GPU_VARIABLES = ("CUDA_VISIBLE_DEVICES", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS")
+FIRST_WITH_BFLOAT16 = (8, 0)
+
+
+def set_up_device() -> None:
+    """Call once, before any tensor is made."""
+    tf.config.threading.set_intra_op_parallelism_threads(thread_count())
+    tf.config.threading.set_inter_op_parallelism_threads(1)
+    gpus = tf.config.list_physical_devices("GPU")
+    for gpu in gpus:
+        tf.config.experimental.set_memory_growth(gpu, True)
+    logging.info(f"Training on {gpus[0].name if gpus else 'the CPU'}.")
+    if not gpus and any(os.environ.get(name, "") not in ("", "-1") for name in GPU_VARIABLES):
+        logging.warning(
+            "This job was given a GPU, but TensorFlow cannot use it, so it trains on the CPU. "
+            "Install the `cuda` extra or, under conda, set `cuda: true`."
+        )
+
+
+def precision_policy() -> str:
+    """bfloat16 has the range of float32, so it needs no loss scaling; older GPUs lack it."""
+    gpus = tf.config.list_physical_devices("GPU")
+    details = tf.config.experimental.get_device_details(gpus[0]) if gpus else {}
+    is_safe = details.get("compute_capability", (0, 0)) >= FIRST_WITH_BFLOAT16
+    return "mixed_bfloat16" if is_safe else "float32"
