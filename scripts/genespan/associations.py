@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+SIGNIFICANT = 0.05
 MOST_CODED_LEVELS = 12
 SET_SIZES = (5, 500)
 ASSOCIATION_COLUMNS = ["component", "annotation", "test", "effect_size", "p_value"]
@@ -84,15 +85,27 @@ def annotation_associations(
     return _with_q_values(parts, ASSOCIATION_COLUMNS)
 
 
-def enrichment(weights: pd.DataFrame, gene_sets: dict[str, np.ndarray]) -> pd.DataFrame:
+def leading_annotation(associations: pd.DataFrame, axes: pd.Index) -> str | None:
+    """The annotation that some axes follow most surely."""
+    tests = associations[associations["component"].isin(axes)]
+    return (
+        tests.sort_values(["p_value", "effect_size"], ascending=[True, False])["annotation"].iloc[0]
+        if len(tests)
+        else None
+    )
+
+
+def enrichment(weights: pd.DataFrame, gene_sets: dict[str, pd.Index]) -> pd.DataFrame:
     """Rank-sum tests of each set's gene weights against the other analysed genes.
 
-    Sets hold positions in `weights`. An AUC above 0.5 means that the set's weights are high.
+    An AUC above 0.5 means that the set's weights are high.
     """
     ranks, count = weights.rank().to_numpy(), len(weights)
     spread = ranks.std(0, ddof=1) + 1e-300 if count > 1 else 1
     parts = []
-    for name, members in gene_sets.items():
+    for name, genes in gene_sets.items():
+        members = weights.index.get_indexer(genes)
+        members = members[members >= 0]
         size = len(members)
         if SET_SIZES[0] <= size <= min(SET_SIZES[1], count - 1):
             excess = ranks[members].sum(0) - size * (count + 1) / 2

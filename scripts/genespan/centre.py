@@ -35,12 +35,20 @@ class Centring:
         """Gene choice, means and scales from these samples alone, as held-out scoring needs."""
         means, variances = gene_moments(matrix)
         columns = most_variable(variances, top_genes)
-        return cls.of(columns if include is None else np.union1d(columns, include), means, variances, scale)
+        return cls.of(
+            columns if include is None else np.union1d(columns, include), means, variances, scale
+        )
 
     @classmethod
-    def from_table(cls, table: pd.DataFrame, genes: pd.Index) -> Self:
-        columns = genes.get_indexer(table.index)
-        return cls(columns, table["mean"].to_numpy(float), table["scale"].to_numpy(float))
+    def of_analysed(cls, genes: pd.DataFrame, scale: bool) -> Self:
+        """From the moments that preprocessing found."""
+        columns = np.flatnonzero(genes["highly_variable"])
+        return cls.of(columns, genes["mean"].to_numpy(), genes["variance"].to_numpy(), scale)
+
+    @classmethod
+    def from_table(cls, table: pd.DataFrame, genes: pd.Index, centre: bool = True) -> Self:
+        mean = table["mean"].to_numpy(float) if centre else np.zeros(len(table))
+        return cls(genes.get_indexer(table.index), mean, table["scale"].to_numpy(float))
 
     def table(self, genes: pd.Index) -> pd.DataFrame:
         return pd.DataFrame({"mean": self.mean, "scale": self.scale}, index=genes[self.columns])

@@ -1,11 +1,13 @@
 """The roles that the config gives to sample annotations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
 
+from genespan.errors import InputError, concerning
 from genespan.names import find_column
 
 
@@ -28,6 +30,27 @@ class Roles:
         if name is None:
             return pd.Series(np.nan, index=samples.index, dtype=object)
         return find_column(samples, name, f"design.{role}")
+
+    def check(self, samples: pd.DataFrame, sheet: str | None) -> None:
+        """Stop early at a role whose column is not there."""
+        with concerning(sheet):
+            for role in sorted(asdict(self).keys() - {"protect"}):
+                self.column(role, samples)
+            for name in self.protect or ():
+                find_column(samples, name, "design.protect")
+
+    def factors(self, samples: pd.DataFrame) -> tuple[str, ...]:
+        """The columns that hold labels, even where those are numbers."""
+        roles = (role for role in ("series", "batch", "group", "label") if getattr(self, role))
+        return tuple(str(self.column(role, samples).name) for role in roles)
+
+    def known_batches(self, annotations: Sequence[pd.DataFrame]) -> pd.Series:
+        """New samples' batches, from the first table that has them. The last has every sample."""
+        batches = pd.Series(np.nan, index=annotations[-1].index, dtype=object)
+        for table in reversed(annotations):
+            with suppress(InputError):
+                batches.update(self.column("batch", table).astype(object))
+        return batches
 
 
 def holdout_groups(samples: pd.DataFrame, roles: Roles) -> np.ndarray:

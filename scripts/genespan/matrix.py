@@ -16,6 +16,7 @@ from genespan.parallel import ordered_map
 Block: TypeAlias = np.ndarray | sparse.csr_array
 Result = TypeVar("Result")
 BLOCK_VALUES = 4_000_000
+MOST_KEPT_VALUES = 40_000_000
 MOST_DENSE_VALUES = 1_000_000_000
 
 
@@ -129,6 +130,18 @@ class Matrix:
     def in_memory(self) -> "Matrix":
         """Read once, for work that passes over the matrix many times."""
         return Matrix(self.bounds, self.n_genes, self.is_sparse, list(self).__getitem__)
+
+    def kept_if_small(self) -> "Matrix":
+        """The same matrix, whose blocks stay in memory once read, up to a total size."""
+        kept: dict[int, Block] = {}
+
+        def load(i: int) -> Block:
+            block = kept[i] if i in kept else self.load(i)
+            if block.size * len(self.row_slices) <= MOST_KEPT_VALUES:
+                kept[i] = block
+            return block
+
+        return Matrix(self.bounds, self.n_genes, self.is_sparse, load)
 
     def to_array(self) -> np.ndarray:
         if self.n_samples * self.n_genes > MOST_DENSE_VALUES:

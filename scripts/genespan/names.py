@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import pandas as pd
 
-from genespan.errors import InputError, with_nearest
+from genespan.errors import InputError, listed, with_nearest
 
 FILE_ENDINGS = re.compile(
     r"([._]?(aligned(\.sortedbycoord|\.totranscriptome)?\.out|readspergene\.out)"
@@ -55,6 +55,14 @@ def find_samples(names: Iterable[str], known: Iterable[str]) -> np.ndarray:
         if names[index] != known[found[index]]:
             found[index] = -1
     return found
+
+
+def require_distinct(samples: pd.Index) -> None:
+    if samples.has_duplicates:
+        raise InputError(
+            f"several samples are named {listed(samples[samples.duplicated()].unique())}. "
+            "Give each its own name."
+        )
 
 
 def _gene_key(name: str) -> str:

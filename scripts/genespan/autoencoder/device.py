@@ -3,6 +3,7 @@
 import logging
 import os
 
+import keras
 import tensorflow as tf
 
 from genespan.parallel import thread_count
@@ -24,6 +25,14 @@ def set_up_device() -> None:
             "This job was given a GPU, but TensorFlow cannot use it, so it trains on the CPU. "
             "Install the `cuda` extra or, under conda, set `cuda: true`."
         )
+
+
+def describe_device() -> dict:
+    device = "GPU" if tf.config.list_physical_devices("GPU") else "CPU"
+    return {
+        "device": device,
+        "versions": {"tensorflow": tf.__version__, "keras": keras.__version__},
+    }
 
 
 def precision_policy() -> str:

@@ -17,7 +17,10 @@ ACTIVATIONS: dict[str, tuple[Function, Function]] = {
     "silu": (lambda x: x * expit(x), lambda x: expit(x) * (1 + x * expit(-x))),
     "tanh": (np.tanh, lambda x: 1 - np.tanh(x) ** 2),
     "sigmoid": (expit, lambda x: expit(x) * expit(-x)),
-    "elu": (lambda x: np.maximum(x, 0) + np.expm1(np.minimum(x, 0)), lambda x: np.exp(np.minimum(x, 0))),
+    "elu": (
+        lambda x: np.maximum(x, 0) + np.expm1(np.minimum(x, 0)),
+        lambda x: np.exp(np.minimum(x, 0)),
+    ),
 }
 
 

@@ -17,7 +17,9 @@ def affordable_samples(encoder: Encoder) -> int:
     return int(np.clip(ATTRIBUTION_WORK / max(each, 1), *ATTRIBUTED_SAMPLES))
 
 
-def attribute(encoder: Encoder, centred: np.ndarray, genes: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+def attribute(
+    encoder: Encoder, centred: np.ndarray, genes: pd.DataFrame
+) -> tuple[pd.DataFrame, np.ndarray]:
     """Each unit's genes, ranked, and the error of the attributions' sums relative to the code.
 
     `share` is a gene's part of the unit's mean square change, so a unit's shares sum to 1.

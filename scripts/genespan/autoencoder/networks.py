@@ -39,10 +39,16 @@ def _half(architecture: Architecture, widths: Sequence[int], name: str, policy: 
     values = start = keras.Input((widths[0],))
     for depth, width in enumerate(widths[1:-1]):
         values = layers.Dense(
-            width, architecture.activation, kernel_initializer="zeros", dtype=policy, name=f"layer{depth}"
+            width,
+            architecture.activation,
+            kernel_initializer="zeros",
+            dtype=policy,
+            name=f"layer{depth}",
         )(values)
     # The last layer stays in full precision, and with it the code and the loss.
-    values = layers.Dense(widths[-1], kernel_initializer="zeros", name=f"layer{len(widths) - 2}")(values)
+    values = layers.Dense(widths[-1], kernel_initializer="zeros", name=f"layer{len(widths) - 2}")(
+        values
+    )
     if architecture.is_residual:
         linear = layers.Dense(widths[-1], use_bias=False, trainable=False, name="linear")
         values = layers.Add()([values, linear(start)])
@@ -95,7 +101,9 @@ class Network:
         copy.decoder.set_weights(self.decoder.get_weights())
         mean, spread = space.centring.mean, space.centring.scale * space.unit
         into = [layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist())]
-        back = [layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist(), invert=True)]
+        back = [
+            layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist(), invert=True)
+        ]
         if space.loadings is not None:
             into.append(_fixed_product(space.loadings))
             back.insert(0, _fixed_product(space.loadings.T))

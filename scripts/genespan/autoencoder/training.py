@@ -33,7 +33,7 @@ class Schedule:
     code_noise: float = 0.0
 
 
-RESIDUAL = Schedule(3e-3, 128, 50, 3, 2, input_noise=0.5, code_noise=0.05)
+RESIDUAL = Schedule(3e-3, 128, 50, 3, 2, input_noise=0.85, code_noise=0.15)
 DENSE = Schedule(1e-3, 64, 20, 5, 0)
 
 
@@ -90,8 +90,14 @@ class Trainer:
         self.model.reset_metrics()
         for _ in range(schedule.steps):
             clean = next(batches)
-            noisy = clean + noise * rng.standard_normal(clean.shape, dtype=np.float32) if noise else clean
-            jitter = schedule.code_noise * rng.standard_normal((len(clean), latent), dtype=np.float32)
+            noisy = (
+                clean + noise * rng.standard_normal(clean.shape, dtype=np.float32)
+                if noise
+                else clean
+            )
+            jitter = schedule.code_noise * rng.standard_normal(
+                (len(clean), latent), dtype=np.float32
+            )
             loss = self.model.train_on_batch([noisy, jitter], clean)
         return float(loss)
 
@@ -113,7 +119,14 @@ class Trainer:
         logging.info(f"Resuming from the checkpoint at epoch {len(training) - 1}.")
         return Progress(arrays[:count], training.tolist(), validation.tolist(), *counters.tolist())
 
-    def fit(self, inputs: Matrix, validation: np.ndarray, noise_scale: float, seed: list[int], checkpoint: Path) -> Progress:
+    def fit(
+        self,
+        inputs: Matrix,
+        validation: np.ndarray,
+        noise_scale: float,
+        seed: list[int],
+        checkpoint: Path,
+    ) -> Progress:
         """Train from the present weights, and keep the epoch with the least validation error.
 
         A later epoch displaces epoch 0 only if it is ahead by more than chance.
@@ -123,12 +136,17 @@ class Trainer:
             variable.assign(keras.ops.zeros_like(variable))
         at_start = self.errors(validation)
         some = inputs.load(0)[: len(validation)]
-        progress = Progress(self.model.get_weights(), [self.errors(some).mean() / width], [at_start.mean() / width])
+        progress = Progress(
+            self.model.get_weights(), [self.errors(some).mean() / width], [at_start.mean() / width]
+        )
         if checkpoint.exists():
             progress = self._resume(checkpoint)
         saved = time.monotonic()
         while progress.cuts <= schedule.cuts and (epoch := len(progress.training)) <= MOST_EPOCHS:
-            rate, rng = schedule.rate * RATE_CUT**progress.cuts, np.random.default_rng([*seed, epoch])
+            rate, rng = (
+                schedule.rate * RATE_CUT**progress.cuts,
+                np.random.default_rng([*seed, epoch]),
+            )
             loss = self._epoch(inputs, float(schedule.input_noise * noise_scale), rate, rng)
             errors = self.errors(validation)
             if not np.isfinite(loss + errors.sum()):

@@ -11,9 +11,9 @@ import pandas as pd
 from genespan.autoencoder.device import precision_policy
 from genespan.autoencoder.encoder import Space
 from genespan.autoencoder.networks import Architecture, Network
-from genespan.autoencoder.splits import Split
+from genespan.autoencoder.splits import Split, final_split
 from genespan.autoencoder.training import DENSE, RESIDUAL, Trainer
-from genespan.autoencoder.verdict import Trial, neighbours_agree
+from genespan.autoencoder.verdict import FINAL_FOLD, Trials, neighbours_agree
 from genespan.centre import Centring
 from genespan.errors import InputError
 from genespan.matrix import Matrix
@@ -69,8 +69,12 @@ class Bench:
             squares = np.sum(components.singular_values**2)
             space = Space(centring, loadings, np.sqrt(squares / len(split.train) / width) or 1.0)
         else:
-            space = Space(centring, None, np.sqrt(components.total_squares / np.prod(training.shape)) or 1.0)
-        inputs = training.densified().map(lambda block, _: space.inputs(block), width if is_residual else None)
+            space = Space(
+                centring, None, np.sqrt(components.total_squares / np.prod(training.shape)) or 1.0
+            )
+        inputs = training.densified().map(
+            lambda block, _: space.inputs(block), width if is_residual else None
+        )
         if is_residual:
             inputs = Matrix.of(np.vstack(list(inputs)))
         return Prepared(split, genes, components, space, inputs)
@@ -79,7 +83,9 @@ class Bench:
         width, settings = prepared.inputs.n_genes, self.settings
         architecture = Architecture.residual(width, latent)
         if settings.architecture == "dense":
-            architecture = Architecture(False, width, tuple(settings.hidden), latent, settings.activation)
+            architecture = Architecture(
+                False, width, tuple(settings.hidden), latent, settings.activation
+            )
         if architecture not in self.trainers:
             weights = 2 * np.dot(architecture.widths[:-1], architecture.widths[1:])
             if weights > MOST_WEIGHTS:
@@ -96,13 +102,17 @@ class Bench:
         blocks = prepared.genes.samples(rows).densified()
         return blocks.each(lambda block, _: prepared.space.centring.apply(block))
 
-    def train(self, prepared: Prepared, latent: int, seed: list[int], checkpoint: Path) -> tuple[Trainer, pd.DataFrame]:
+    def train(
+        self, prepared: Prepared, latent: int, seed: list[int], checkpoint: Path
+    ) -> tuple[Trainer, pd.DataFrame]:
         trainer, space, split = self.trainer(prepared, latent), prepared.space, prepared.split
         spreads = prepared.components.singular_values / np.sqrt(len(split.train)) / space.unit
         leading = np.ones(latent)
         leading[: len(spreads)] = np.maximum(spreads[:latent], 1e-3)
         trainer.network.initialise(leading, np.random.default_rng(seed))
-        validation = np.vstack([space.from_centred(b) for b in self._centred(prepared, split.validation)])
+        validation = np.vstack(
+            [space.from_centred(b) for b in self._centred(prepared, split.validation)]
+        )
         # Noise is sized to what the code cannot hold anyway.
         unexplained = np.sqrt(np.sum(spreads[latent:] ** 2) / prepared.inputs.n_genes)
         progress = trainer.fit(prepared.inputs, validation, unexplained, seed, checkpoint)
@@ -113,10 +123,16 @@ class Bench:
     def score(self, prepared: Prepared, trainer: Trainer, latent: int) -> pd.DataFrame:
         """Each test sample's sum of squares over genes: in all, and left by each model."""
         space, split = prepared.space, prepared.split
-        axes, encoder = prepared.components.loadings[:, :latent], trainer.network.numpy_encoder(space)
+        axes, encoder = (
+            prepared.components.loadings[:, :latent],
+            trainer.network.numpy_encoder(space),
+        )
 
         def codes(rows: np.ndarray) -> tuple[np.ndarray, ...]:
-            parts = [(b @ axes, encoder.code(space.from_centred(b))) for b in self._centred(prepared, rows)]
+            parts = [
+                (b @ axes, encoder.code(space.from_centred(b)))
+                for b in self._centred(prepared, rows)
+            ]
             return tuple(map(np.vstack, zip(*parts, strict=True)))
 
         parts = []
@@ -134,11 +150,15 @@ class Bench:
         tests["pca_agrees"] = tests["autoencoder_agrees"] = np.nan
         if self.labels.max() >= 0:
             known = split.train[subsample(len(split.train), 0)]
-            for model, before, after in zip(("pca", "autoencoder"), codes(known), codes(split.test), strict=True):
-                tests[f"{model}_agrees"] = neighbours_agree(before, self.labels[known], after, self.labels[split.test])
+            for model, before, after in zip(
+                ("pca", "autoencoder"), codes(known), codes(split.test), strict=True
+            ):
+                tests[f"{model}_agrees"] = neighbours_agree(
+                    before, self.labels[known], after, self.labels[split.test]
+                )
         return tests
 
-    def trial(self, split: Split, latent: int, seed: int, fold: int, checkpoint: Path) -> Trial:
+    def trial(self, split: Split, latent: int, seed: int, fold: int, checkpoint: Path) -> Trials:
         prepared = self.prepare(split, latent)
         trainer, losses = self.train(prepared, latent, [seed, latent, fold], checkpoint)
         tests = self.score(prepared, trainer, latent)
@@ -147,4 +167,14 @@ class Bench:
             f"Width {latent}, seed {seed}, fold {fold}: kept {kept['autoencoder']:.3f} against "
             f"PCA's {kept['pca']:.3f} after {len(losses) - 1} epochs"
         )
-        return Trial(latent, seed, fold, prepared.genes.n_genes, tests, losses)
+        run = {"latent": latent, "seed": seed, "fold": fold}
+        return Trials(tests.assign(genes=prepared.genes.n_genes, **run), losses.assign(**run))
+
+    def final(
+        self, centring: Centring, latent: int, seed: int, checkpoint: Path
+    ) -> tuple[Network, Space, Trials]:
+        """The model that users get. It is not scored, so it may use all samples' genes and means."""
+        prepared = self.prepare(final_split(self.groups, seed), latent, centring)
+        trainer, losses = self.train(prepared, latent, [seed, latent], checkpoint)
+        losses = losses.assign(latent=latent, seed=seed, fold=FINAL_FOLD)
+        return trainer.network, prepared.space, Trials(pd.DataFrame(), losses)

@@ -9,20 +9,28 @@ from scipy.spatial import KDTree
 from scipy.special import stdtrit
 
 MODELS = ("pca", "autoencoder")
+FINAL_FOLD = -1
 NEIGHBOURS = 10
 NEGLIGIBLE_GAIN = 0.005
 
 
 @dataclass(frozen=True)
-class Trial:
-    """One training. `tests` has a row for each test sample; `losses`, for each epoch."""
+class Trials:
+    """Trainings, with a row of `tests` for each test sample and of `losses` for each epoch."""
 
-    latent: int
-    seed: int
-    fold: int
-    genes: int
     tests: pd.DataFrame
     losses: pd.DataFrame
+
+    @classmethod
+    def joined(cls, parts: Sequence["Trials"]) -> "Trials":
+        """In an order that does not depend on how the work was split."""
+
+        def join(tables: list[pd.DataFrame]) -> pd.DataFrame:
+            if not (filled := [table for table in tables if len(table)]):
+                return pd.DataFrame()
+            return pd.concat(filled).sort_values(["latent", "seed", "fold"], ignore_index=True)
+
+        return cls(join([part.tests for part in parts]), join([part.losses for part in parts]))
 
 
 def neighbours_agree(
@@ -38,12 +46,7 @@ def neighbours_agree(
     return np.where(labels >= 0, votes[np.arange(len(votes)), winner] == labels, np.nan)
 
 
-def _tests(trials: Sequence[Trial]) -> pd.DataFrame:
-    scored = sorted((t for t in trials if len(t.tests)), key=lambda t: (t.latent, t.seed, t.fold))
-    return pd.concat([t.tests.assign(latent=t.latent, seed=t.seed, genes=t.genes) for t in scored])
-
-
-def comparison(trials: Sequence[Trial]) -> pd.DataFrame:
+def comparison(all_tests: pd.DataFrame) -> pd.DataFrame:
     """Variance retained is 1 − SSE/SST around the training mean, pooled over a seed's folds."""
     rows = [
         {
@@ -54,22 +57,24 @@ def comparison(trials: Sequence[Trial]) -> pd.DataFrame:
             "test_variance_retained": 1 - tests[model].sum() / tests["total"].sum(),
             "neighbour_accuracy": tests[f"{model}_agrees"].mean(),
         }
-        for (latent, seed), tests in _tests(trials).groupby(["latent", "seed"])
+        for (latent, seed), tests in all_tests.groupby(["latent", "seed"])
         for model in MODELS
     ]
     return pd.DataFrame(rows).dropna(axis=1, how="all")
 
 
-def verdicts(trials: Sequence[Trial]) -> pd.DataFrame:
+def verdicts(all_tests: pd.DataFrame) -> pd.DataFrame:
     """The gain over PCA at each width, with a 95% interval paired over groups and seeds."""
     rows = []
-    for latent, tests in _tests(trials).groupby("latent"):
+    for latent, tests in all_tests.groupby("latent"):
         tests = tests.assign(gain=tests["pca"] - tests["autoencoder"])
         groups, seeds = (tests.groupby(key)[["gain", "total"]].sum() for key in ("group", "seed"))
         total = groups["total"].sum()
         gain = groups["gain"].sum() / total
         spare = max(len(groups) - 1, 1)
-        variance = np.sum((groups["gain"] - gain * groups["total"]) ** 2) * len(groups) / spare / total**2
+        variance = (
+            np.sum((groups["gain"] - gain * groups["total"]) ** 2) * len(groups) / spare / total**2
+        )
         variance += np.nan_to_num((seeds["gain"] / seeds["total"]).var()) / len(seeds)
         margin = stdtrit(spare, 0.975) * np.sqrt(variance)
         is_clear = abs(gain) > max(margin, NEGLIGIBLE_GAIN)

@@ -33,7 +33,9 @@ def _is_remark(cells: list[str]) -> bool:
 def _read_with_arrow(table: Table, layout: Layout, style: NumberStyle) -> tuple[np.ndarray, list]:
     labels = [layout.names, *layout.annotations]
     types = {str(c): pa.float64() for c in layout.values} | {str(c): pa.string() for c in labels}
-    skipped = sum(len(line.encode()) for line in islice(lines_of(table.text), layout.last_header_line))
+    skipped = sum(
+        len(line.encode()) for line in islice(lines_of(table.text), layout.last_header_line)
+    )
     data = pa.py_buffer(table.text.encode())[skipped:]
     pa.set_cpu_count(thread_count())
     parsed = pyarrow.csv.read_csv(
@@ -119,9 +121,14 @@ def read_grid(table: Table, layout: Layout, head: list[Row]) -> Grid:
         names = [name or fallback for name, fallback in zip(names, other, strict=True)]
     rows.index = pd.Index(names, dtype=object)
     doubtful = np.flatnonzero(np.isnan(values[0]) | rows.index.str.startswith(COMMENT))
-    remarks = [r for r in doubtful if _is_remark([names[r], "" if np.isnan(values[:, r]).all() else "1"])]
+    remarks = [
+        r for r in doubtful if _is_remark([names[r], "" if np.isnan(values[:, r]).all() else "1"])
+    ]
     if remarks:
-        values, rows = np.delete(values, remarks, axis=1), rows.iloc[np.delete(range(len(rows)), remarks)]
+        values, rows = (
+            np.delete(values, remarks, axis=1),
+            rows.iloc[np.delete(range(len(rows)), remarks)],
+        )
     columns = pd.Index([one_line(layout.header[column]) for column in layout.values], dtype=object)
     for index, what in ((rows.index, "row"), (columns, "column")):
         if (index == "").any():

@@ -82,7 +82,10 @@ def _write_sparse(group: h5py.Group, matrix: Matrix) -> None:
         assert isinstance(block, sparse.csr_array)
         start = pointers[rows.start]
         pointers[rows.start + 1 : rows.stop + 1] = start + block.indptr[1:]
-        for name, values in (("data", block.data), ("indices", block.indices.astype(np.int32, copy=False))):
+        for name, values in (
+            ("data", block.data),
+            ("indices", block.indices.astype(np.int32, copy=False)),
+        ):
             if name not in group:
                 chunks = (int(np.clip(len(values), 1024, CHUNK_VALUES)),)
                 group.create_dataset(name, (0,), values.dtype, maxshape=(None,), chunks=chunks)

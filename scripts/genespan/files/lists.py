@@ -41,8 +41,8 @@ def read_regulators(path: str | Path, genes: pd.DataFrame) -> np.ndarray:
     return best
 
 
-def read_gene_sets(path: str | Path, genes: pd.DataFrame) -> dict[str, np.ndarray]:
-    """GMT: a name, a description, then the members. Gives each set's positions in `genes`."""
+def read_gene_sets(path: str | Path, genes: pd.DataFrame) -> dict[str, pd.Index]:
+    """GMT: a name, a description, then the members. Gives each set's ids in `genes`."""
     with concerning(path):
         rows = [row.cells for row in Table(read_text(path)).rows() if len(row.cells) > 2]
         if not rows:
@@ -56,7 +56,7 @@ def read_gene_sets(path: str | Path, genes: pd.DataFrame) -> dict[str, np.ndarra
         # WikiPathways and GO put a number first and the readable name second.
         is_code = name[-1:].isdigit() and " " in description and "://" not in description
         found = np.unique([position.get(cell, -1) for cell in cells])
-        sets[f"{name} {description}" if is_code else name] = found[found >= 0]
+        sets[f"{name} {description}" if is_code else name] = genes.index[found[found >= 0]]
     return sets
 
 

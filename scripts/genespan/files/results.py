@@ -14,6 +14,7 @@ from genespan.parallel import ordered_map
 ROWS_AT_ONCE = 10_000
 TEXT_COLUMNS = (
     "gene", "symbol", "sample", "regulator", "target", "substitute", "annotation", "gene_set",
+    "component", "evidence",
 )  # fmt: skip
 
 
@@ -57,7 +58,9 @@ def _plain(value: Any) -> Any:
     if isinstance(value, list | tuple | np.ndarray | pd.Series | pd.Index):
         return [_plain(item) for item in value]
     value = value.item() if isinstance(value, np.generic) else value
-    return None if value is pd.NA or (isinstance(value, float) and not np.isfinite(value)) else value
+    return (
+        None if value is pd.NA or (isinstance(value, float) and not np.isfinite(value)) else value
+    )
 
 
 def to_json(content: Any, indent: int | None = None) -> str:

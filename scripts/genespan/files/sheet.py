@@ -10,7 +10,7 @@ import pandas as pd
 from genespan.errors import InputError, concerning, listed, with_nearest
 from genespan.files.numbers import NumberStyle, is_missing
 from genespan.files.text import Row, header_key, one_line, open_table
-from genespan.names import find_samples
+from genespan.names import find_samples, require_distinct
 
 # Fewer words than in a matrix: "nan" is a fly gene, and "None" may be a treatment.
 EMPTY_LABELS = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN"]
@@ -63,7 +63,9 @@ def _cells(rows: list[Row], names: pd.Index) -> pd.DataFrame:
         titles = ["", *titles]  # R leaves out the header of the row names
     for row in body:
         # Typed sheets stop at the last filled cell; saved ones have one width throughout.
-        short = row is body[-1] and 1 < len(row.cells) < min(len(r.cells) for r in [header, *body[:-1]])
+        short = row is body[-1] and 1 < len(row.cells) < min(
+            len(r.cells) for r in [header, *body[:-1]]
+        )
         if any(row.cells[len(titles) :]) or (short and len(body) > 2):
             raise InputError(
                 f"line {row.line} has {len(row.cells)} cells where the header has {len(titles)}: "
@@ -103,6 +105,7 @@ def join_sheet(samples: pd.DataFrame, genes: pd.Index, path: str | Path | None) 
     """The matrix's own annotations and the sheet's; the sheet wins where both have a column."""
     if path is None:
         return samples
+    require_distinct(samples.index)
     annotations, found, ids = match_sheet(path, samples.index)
     with concerning(path):
         if not found.any() and genes.isin(ids).mean() > 0.5:

@@ -17,7 +17,11 @@ from genespan.matrix import Expression, Matrix
 
 
 def _genes_only(
-    matrix: Matrix, barcodes: Sequence[str], ids: Sequence[str], symbols: Sequence[str], kinds: Sequence[str]
+    matrix: Matrix,
+    barcodes: Sequence[str],
+    ids: Sequence[str],
+    symbols: Sequence[str],
+    kinds: Sequence[str],
 ) -> Expression:
     """Antibodies, guides and peaks are not genes."""
     if matrix.shape != (len(barcodes), len(ids)):
@@ -40,7 +44,9 @@ def read_tenx_folder(paths: Sequence[Path]) -> Expression:
         with pa.input_stream(matrix) as stream:
             values = sparse.csr_array(io.mmread(stream, spmatrix=False).T, dtype=np.float32)
     except (ValueError, EOFError, OSError) as error:
-        raise InputError(f"{matrix.name} is truncated or damaged ({error}). Copy it again.") from error
+        raise InputError(
+            f"{matrix.name} is truncated or damaged ({error}). Copy it again."
+        ) from error
     ids, symbols, kinds = ([cells[min(k, len(cells) - 1)] for cells in features] for k in range(3))
     return _genes_only(Matrix.of(values), [cells[0] for cells in barcodes], ids, symbols, kinds)
 

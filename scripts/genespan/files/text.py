@@ -103,7 +103,9 @@ def _worksheet(path: str | Path, name: str | None) -> list[Row]:
     try:
         book = CalamineWorkbook.from_path(path)
         if name is not None and name not in book.sheet_names:
-            raise InputError(f"no worksheet is '{name}'. Set `layer` to {listed(book.sheet_names)}.")
+            raise InputError(
+                f"no worksheet is '{name}'. Set `layer` to {listed(book.sheet_names)}."
+            )
         sheets = [book.get_sheet_by_name(each) for each in ([name] if name else book.sheet_names)]
     except (CalamineError, OSError) as error:
         raise InputError(f"the workbook cannot be read ({error}). Save it again.") from error

@@ -37,10 +37,16 @@ class Split:
     test: np.ndarray
 
 
-def splits(matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int) -> Iterator[Split]:
+def splits(
+    matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int
+) -> Iterator[Split]:
+    if len(np.unique(groups)) < 2:
+        groups = np.arange(len(groups))  # a single series cannot be held out whole
     folds = assign_folds(groups, FOLDS, seed)
     for fold in np.unique(folds):
-        train, test = (matrix.samples(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold))
+        train, test = (
+            matrix.samples(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)
+        )
         centring = Centring.fit(train, settings.top_genes, settings.scale, settings.include)
         yield Split(centring, centring.array(train), centring.array(test))
 
@@ -87,7 +93,9 @@ def _top_loadings(loadings: np.ndarray, size: int) -> np.ndarray:
     return pd.unique(np.argsort(-np.abs(loadings), axis=0).ravel())[:size]
 
 
-def panel_curves(matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int) -> pd.DataFrame:
+def panel_curves(
+    matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int
+) -> pd.DataFrame:
     """Held-out variance retained against size: ours, three simpler panels, and PCA."""
     sizes, rng = np.arange(1, settings.size + 1), np.random.default_rng(seed)
     errors, total = [], 0.0
@@ -105,12 +113,16 @@ def panel_curves(matrix: Matrix, groups: np.ndarray, settings: PanelSettings, se
         squares = np.sum(split.test**2)
         kept = np.cumsum(np.sum((split.test @ loadings) ** 2, axis=0))
         fold = {name: heldout_errors(split, order, sizes) for name, order in orders.items()}
-        errors.append(pd.DataFrame(fold | {"pca": squares - kept[np.minimum(sizes, len(kept)) - 1]}))
+        errors.append(
+            pd.DataFrame(fold | {"pca": squares - kept[np.minimum(sizes, len(kept)) - 1]})
+        )
         total += squares
     return (1 - sum(errors[1:], errors[0]) / total).set_axis(pd.Index(sizes, name="size"))
 
 
-def substitutes(centred: np.ndarray, panel: np.ndarray, barred: np.ndarray, genes: pd.Index) -> pd.DataFrame:
+def substitutes(
+    centred: np.ndarray, panel: np.ndarray, barred: np.ndarray, genes: pd.Index
+) -> pd.DataFrame:
     """For each panel gene, the most correlated genes that are not in the panel or barred."""
     unit = centred / (np.linalg.norm(centred, axis=0) + np.finfo(float).tiny)
     others = np.setdiff1d(np.arange(len(genes)), np.append(panel, barred))

@@ -53,6 +53,15 @@ class Equations:
     def step(self) -> np.ndarray:
         return self.time - self.time[self.before]
 
+    def summary(self) -> dict:
+        return {
+            "targets": len(self.genes),
+            "regulators": len(self.regulators),
+            "equations": len(self.rows),
+            "time_steps": int(np.sum(self.previous >= 0)),
+            "perturbed_genes": int(np.count_nonzero(np.diff(self.push.indptr))),
+        }
+
     def perturbed_points(self, gene: int) -> np.ndarray:
         return self.push.indices[self.push.indptr[gene] : self.push.indptr[gene + 1]]
 

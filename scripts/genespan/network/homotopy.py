@@ -5,9 +5,9 @@ target's unpenalised columns. Where `gram` is empty, G is applied through `colum
 """
 
 import numpy as np
-from numba import njit
 
-compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+from genespan.compiled import add_multiple, compiled
+
 ROUNDING = 1e-12
 DEPENDENT = 1e-12
 PATIENCE = 15
@@ -19,12 +19,6 @@ def _dot(first: np.ndarray, second: np.ndarray, count: int) -> float:
     for i in range(count):
         total += first[i] * second[i]
     return total
-
-
-@compiled
-def add_multiple(total: np.ndarray, factor: float, row: np.ndarray) -> None:
-    for i in range(len(row)):
-        total[i] += factor * row[i]
 
 
 @compiled

@@ -68,7 +68,9 @@ class LinearRows:
         valid = np.delete(response, skipped)
         relative = not len(valid) or np.ptp(valid) <= NEGLIGIBLE * np.abs(valid).max()
         position = self.equations.regulator_position(target)
-        return Row(own if relative else response, own, invalid - invalid.mean(0), relative, position)
+        return Row(
+            own if relative else response, own, invalid - invalid.mean(0), relative, position
+        )
 
     def self_weight(self, row: Row, weights: np.ndarray) -> float:
         if row.relative:
@@ -100,7 +102,9 @@ def svd_estimator(equations: Equations) -> Estimator:
 
     def estimate(targets: np.ndarray) -> Estimate:
         rows = [linear.row(target) for target in targets]
-        return linear.estimate(rows, np.array([least_norm(row) for row in rows]), np.zeros(len(rows)))
+        return linear.estimate(
+            rows, np.array([least_norm(row) for row in rows]), np.zeros(len(rows))
+        )
 
     return estimate
 

@@ -11,9 +11,9 @@ from genespan.network.equations import Equations
 from genespan.network.estimate import LEAST_CALLABLE_SCORE, Estimate, Estimator, decoy_rounds
 from genespan.network.few_regulators import FewRegulators, posterior, residual_length
 from genespan.network.prior import EdgeOdds
-from genespan.network.results import Prior
 from genespan.network.regressions import Regressions
 from genespan.network.responses import Responses
+from genespan.network.results import Prior
 from genespan.network.shared_credit import SharedCredit
 
 SWEEPS = 300

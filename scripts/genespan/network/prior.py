@@ -10,8 +10,8 @@ from genespan.network.equations import Equations
 from genespan.network.estimate import chunks
 from genespan.network.few_regulators import ROW_WORTH, FewRegulators, posterior, residual_length
 from genespan.network.regressions import Regressions, box_cox, log_slopes
-from genespan.network.results import Form, Prior
 from genespan.network.responses import Responses, perturbations_show
+from genespan.network.results import Form, Prior
 from genespan.network.shared_credit import SharedCredit, background_evidence
 from genespan.network.spike_slab import climb
 from genespan.parallel import ordered_map
@@ -142,7 +142,9 @@ def fit_prior(equations: Equations, seed: int) -> Prior:
     form, sparse_gains = _choose_form(equations, probes)
     regressions = Regressions.of(equations, form)
     states = equations.states[:, probes]
-    responding = Responses.of(equations).responding_share(probes, box_cox(states, form.driver_power))
+    responding = Responses.of(equations).responding_share(
+        probes, box_cox(states, form.driver_power)
+    )
     no_votes = probes[:0], np.empty((0, 0))
     prior = Prior(form, False, 0.0, perturbations_show(equations), responding, *no_votes)
     if equations.rates is None and equations.stimuli is None:

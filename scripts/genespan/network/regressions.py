@@ -94,10 +94,10 @@ class Regressions:
     spread: np.ndarray
 
     @classmethod
-    def of(cls, equations: Equations, form: Form) -> Self:
+    def of(cls, equations: Equations, form: Form, decay: float | None = None) -> Self:
         rows, before = equations.rows, equations.before
         is_step = equations.previous[rows] >= 0
-        decay = typical_decay(equations)
+        decay = decay or typical_decay(equations)
         carry = np.where(is_step, np.exp(-decay * equations.step[rows]), 0)
         # Beside time steps, steady states count for less: they lie further from the baseline,
         # where the model holds, and the perturbed ones have a say in the prior as well.
@@ -140,7 +140,9 @@ class Regressions:
         equations = self.equations
         levels = box_cox(states, self.form.response_power)
         levels = levels - levels.mean(0)
-        stimuli = np.zeros_like(levels) if equations.stimuli is None else equations.stimuli[:, genes]
+        stimuli = (
+            np.zeros_like(levels) if equations.stimuli is None else equations.stimuli[:, genes]
+        )
         forcing = self.midpoint @ stimuli
         if equations.rates is None:
             responses = self.change @ levels

@@ -1,6 +1,6 @@
 """What the network's jobs hand to each other."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import numpy as np
 import pandas as pd
@@ -43,6 +43,12 @@ class Shared:
     seed: int
     try_exact: bool = False
     prior: Prior | None = None
+
+    def summary(self) -> dict:
+        if not self.prior:
+            return {"method": self.method}
+        model = "shared credit" if self.prior.shares_credit else "few regulators"
+        return {"method": self.method, "model": model, "form": asdict(self.prior.form)}
 
 
 @dataclass(frozen=True)

@@ -86,14 +86,18 @@ class SharedCredit:
         levels = box_cox(equations.states[:, equations.regulators], form.driver_power)
         drivers, spread = _standardised((levels + levels[equations.before]) / 2)
         # A few extreme conditions would otherwise decide every correlation.
-        weights = 1 / np.maximum(np.sqrt(np.mean(drivers**2, axis=1, keepdims=True)), 1 / MOST_WEIGHT)
+        weights = 1 / np.maximum(
+            np.sqrt(np.mean(drivers**2, axis=1, keepdims=True)), 1 / MOST_WEIGHT
+        )
         drivers, weighted_spread = _standardised(weights * drivers)
         values, vectors = _kernel(drivers)
         drivers = _whiten(values, vectors, drivers)
         lengths = np.linalg.norm(drivers, axis=0)
         lengths[lengths == 0] = 1
         unit = (drivers / lengths).astype(np.float32)
-        return cls(equations, form, weights, values, vectors, unit, lengths * spread * weighted_spread)
+        return cls(
+            equations, form, weights, values, vectors, unit, lengths * spread * weighted_spread
+        )
 
     def correlations(self, genes: np.ndarray, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Correlations and slopes beyond the background, targets by regulators."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genespan.network.homotopy import add_multiple, compiled
+from genespan.compiled import add_multiple, compiled
 
 EMPTY = -1
 IMPOSSIBLE = -1e4

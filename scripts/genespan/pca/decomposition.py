@@ -52,11 +52,6 @@ class Components:
             scores[rows] = part
         return scores
 
-    def rebuild(self, scores: np.ndarray) -> np.ndarray:
-        """Genes from the first `scores.shape[1]` components."""
-        centred = scores @ self.loadings[:, : scores.shape[1]].T
-        return centred * self.centring.scale + self.centring.mean
-
 
 def _centred(matrix: Matrix, centring: Centring) -> np.ndarray:
     values = matrix.to_array()
@@ -143,6 +138,15 @@ def decompose(matrix: Matrix, centring: Centring, components: int) -> Components
         values, vectors = values[:count], vectors[:, :count]
     signs = np.sign(vectors[np.abs(vectors).round(10).argmax(0), np.arange(count)])
     return Components(centring, np.ascontiguousarray(vectors * signs), values, total)
+
+
+def approximation(matrix: Matrix, centring: Centring, rank: int) -> Matrix:
+    """The best matrix of that rank around the means, in the genes' own units."""
+    components = decompose(matrix, centring, max(rank, 1))
+    back = components.loadings[:, :rank].T * centring.scale
+    return matrix.densified().map(
+        lambda block, _: components.project(block)[:, :rank] @ back + centring.mean
+    )
 
 
 def spectrum(matrix: Matrix, centring: Centring) -> np.ndarray:

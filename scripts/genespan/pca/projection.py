@@ -24,7 +24,9 @@ def _distances(matrix: Matrix, components: Components, rank: int) -> tuple[np.nd
     return residual, total
 
 
-def judge_fit(new: Matrix, training: Matrix, components: Components, rank: int, seed: int) -> pd.DataFrame:
+def judge_fit(
+    new: Matrix, training: Matrix, components: Components, rank: int, seed: int
+) -> pd.DataFrame:
     """Flag new samples that lie further out than training samples do when they are held out.
 
     In-sample residuals are too small to compare with: the components were fitted to them.
@@ -39,7 +41,9 @@ def judge_fit(new: Matrix, training: Matrix, components: Components, rank: int, 
         usual.append(_distances(training.samples(np.flatnonzero(folds == fold)), refitted, rank))
     usual_residual, usual_distance = np.hstack(usual)
     residual, distance = _distances(new, components, rank)
-    off_plane = unusually_large(residual, usual_residual) & (residual > np.quantile(usual_residual, 0.99))
+    off_plane = unusually_large(residual, usual_residual) & (
+        residual > np.quantile(usual_residual, 0.99)
+    )
     far_out = unusually_large(distance, usual_distance) & (distance > usual_distance.max())
     return pd.DataFrame(
         {

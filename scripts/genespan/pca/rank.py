@@ -33,7 +33,9 @@ def _eigen(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.maximum(squares[::-1], 0), left[:, ::-1]
 
 
-def _equalised_by_resolvent(values: np.ndarray, squares: np.ndarray, left: np.ndarray, size: int) -> np.ndarray:
+def _equalised_by_resolvent(
+    values: np.ndarray, squares: np.ndarray, left: np.ndarray, size: int
+) -> np.ndarray:
     """The Dyson equaliser (Landa and Kluger): noise levels that need no guess at the rank."""
     middle = np.median(squares[:size])
     rows = left**2 @ (middle / (squares + middle))
@@ -41,7 +43,9 @@ def _equalised_by_resolvent(values: np.ndarray, squares: np.ndarray, left: np.nd
     return values / np.sqrt(np.outer(1 / rows - 1, 1 / np.maximum(columns, 1e-12) - 1))
 
 
-def _equalised_by_residual(values: np.ndarray, squares: np.ndarray, left: np.ndarray, size: int) -> np.ndarray:
+def _equalised_by_residual(
+    values: np.ndarray, squares: np.ndarray, left: np.ndarray, size: int
+) -> np.ndarray:
     """Rows and columns rescaled to equal noise, taken as what the strong components leave."""
     strong = gavish_donoho(np.sqrt(squares[:size]), values.shape)
     left = left[:, :strong]
@@ -93,7 +97,9 @@ def _count_to_share(values: np.ndarray) -> int:
     return int(np.searchsorted(np.cumsum(values) / values.sum(), RULE_SHARE)) + 1
 
 
-def rank_rules(values: np.ndarray, shape: tuple[int, int], centred: np.ndarray, seed: int) -> dict[str, int]:
+def rank_rules(
+    values: np.ndarray, shape: tuple[int, int], centred: np.ndarray, seed: int
+) -> dict[str, int]:
     """`values` is the whole matrix's spectrum; `centred` may be a sample of its rows."""
     return {
         "noise_edge": noise_edge_rank(centred),
@@ -108,4 +114,6 @@ def reconstruction_errors(values: np.ndarray, shape: tuple[int, int]) -> pd.Data
     """The error of the best rank-k approximation, for every k."""
     left = np.append(np.cumsum(values[::-1] ** 2)[::-1], 0)
     errors = {"mse": left / np.prod(shape), "relative_error": np.sqrt(left / left[0])}
-    return pd.DataFrame({"rank": np.arange(len(left)), **errors, "variance_retained": 1 - left / left[0]})
+    return pd.DataFrame(
+        {"rank": np.arange(len(left)), **errors, "variance_retained": 1 - left / left[0]}
+    )

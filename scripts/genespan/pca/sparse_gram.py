@@ -1,13 +1,14 @@
 """XᵀX of a sparse block, with each row of the result built while it sits in cache."""
 
 import numpy as np
-from numba import njit
 from scipy import sparse
+
+from genespan.compiled import compiled
 
 ROWS_AT_ONCE = 2048
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _accumulate(
     data: np.ndarray, indices: np.ndarray, pointers: np.ndarray, gram: np.ndarray
 ) -> None:

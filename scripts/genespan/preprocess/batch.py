@@ -54,7 +54,9 @@ def _residual(columns: np.ndarray, kept: np.ndarray) -> np.ndarray:
 
 
 def _protected_design(protected: list[pd.Series], as_factor: list[bool], count: int) -> np.ndarray:
-    width = sum(c.nunique() if factor else 1 for c, factor in zip(protected, as_factor, strict=True))
+    width = sum(
+        c.nunique() if factor else 1 for c, factor in zip(protected, as_factor, strict=True)
+    )
     if width * count > MOST_DESIGN_VALUES:
         raise InputError(
             f"protecting {width:,} groups in {count:,} samples is over the limit of "
@@ -88,7 +90,9 @@ def fit_batch_effects(matrix: Matrix, samples: pd.DataFrame, roles: Roles) -> Ba
         culprits = [
             column.name
             for column, factor in zip(protected, as_factor, strict=True)
-            if is_confounded(_residual(contrasts, _protected_design([column], [factor], len(codes))))
+            if is_confounded(
+                _residual(contrasts, _protected_design([column], [factor], len(codes)))
+            )
         ]
         raise InputError(
             f"the batch '{batch.name}' cannot be told apart from the protected "

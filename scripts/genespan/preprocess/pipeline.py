@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from genespan.centre import most_variable
-from genespan.design import Roles
+from genespan.design import Roles, holdout_groups
 from genespan.errors import InputError, listed
 from genespan.matrix import Expression, Matrix, gene_moments
+from genespan.names import require_distinct
 from genespan.preprocess.batch import fit_batch_effects
 from genespan.preprocess.profile import Profile
 from genespan.preprocess.recipe import MOST_MISSING_SHARE, Recipe, fill_gaps, merge_repeats
@@ -26,20 +27,33 @@ class Preprocessed:
     sample_fates: pd.DataFrame
     gene_fates: pd.DataFrame
 
+    def summary(self, roles: Roles) -> dict:
+        matrix, method = self.expression.matrix, self.recipe.transform.method
+        detected = self.sample_fates["detected"].sum()
+        return {
+            "samples": matrix.n_samples,
+            "genes": matrix.n_genes,
+            "stored": detected if matrix.is_sparse else matrix.n_samples * matrix.n_genes,
+            "analysed": self.expression.genes["highly_variable"].sum(),
+            "groups": len(np.unique(holdout_groups(self.expression.samples, roles))),
+            "normalisation": method,
+            "description": DESCRIPTIONS[method],
+            "sample_fates": self.sample_fates["fate"].value_counts().to_dict(),
+            "gene_fates": self.gene_fates["fate"].value_counts().to_dict(),
+        }
+
 
 def _sample_fates(names: pd.Index, profile: Profile, values: str) -> pd.DataFrame:
-    if names.has_duplicates:
-        raise InputError(
-            f"several samples are named {listed(names[names.duplicated()].unique())}. "
-            "Give each its own name."
-        )
+    require_distinct(names)
     fate = np.full(len(names), "kept", dtype=object)
     if values != "transformed":
         fate[profile.sample_detected == 0] = "dropped: all zero"
     # Genes that no sample measures say nothing about any one sample.
     usual = profile.sample_missing.min()
     measurable = max(len(profile.gene_total) - usual, 1)
-    fate[(profile.sample_missing - usual) / measurable > MOST_MISSING_IN_SAMPLE] = "dropped: missing"
+    fate[(profile.sample_missing - usual) / measurable > MOST_MISSING_IN_SAMPLE] = (
+        "dropped: missing"
+    )
     for reason in sorted(set(fate) - {"kept"}):
         logging.warning(f"Samples {reason}: {listed(names[fate == reason])}.")
     if (fate == "kept").sum() < 2:
@@ -58,8 +72,12 @@ def _raw_spread(matrix: Matrix) -> np.ndarray:
     return np.fmax.reduce(highs) - np.fmin.reduce(lows)
 
 
-def _gene_fates(read: pd.DataFrame, codes: np.ndarray, fate: np.ndarray, **columns: np.ndarray) -> pd.DataFrame:
-    table = read.assign(fate=fate[codes], **{name: values[codes] for name, values in columns.items()})
+def _gene_fates(
+    read: pd.DataFrame, codes: np.ndarray, fate: np.ndarray, **columns: np.ndarray
+) -> pd.DataFrame:
+    table = read.assign(
+        fate=fate[codes], **{name: values[codes] for name, values in columns.items()}
+    )
     table.loc[read.index.duplicated(), "fate"] = "merged"
     dates = read.index[read.index.str.fullmatch(r"\d{1,2}-(Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d.*")]
     if len(dates):

@@ -23,6 +23,16 @@ class Profile:
     whole_share: float
     negative_share: float
 
+    def summary(self, is_sparse: bool) -> dict:
+        samples, genes = len(self.sample_total), len(self.gene_total)
+        return {
+            "genes": genes,
+            "samples": samples,
+            "total": self.sample_total.sum(),
+            "missing": self.sample_missing.sum(),
+            "stored": self.sample_detected.sum() if is_sparse else samples * genes,
+        }
+
     @property
     def zero_share(self) -> float:
         """Among the genes that are seen at all."""
@@ -92,7 +102,9 @@ def _contradiction(profile: Profile, values: str) -> str | None:
     if values == "abundance" and small and profile.negative_share > 0.2:
         return "many values are negative, like log ratios. Set `values: transformed`."
     if values == "transformed" and profile.least >= 0:
-        like_counts = whole == 1 and (not small or (profile.zero_share > 0.5 and profile.greatest > 2))
+        like_counts = whole == 1 and (
+            not small or (profile.zero_share > 0.5 and profile.greatest > 2)
+        )
         if like_counts or (whole > 0.3 and profile.greatest > 1000):
             return (
                 f"the values are whole numbers up to {profile.greatest:,.0f}, like raw counts. "

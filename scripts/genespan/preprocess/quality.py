@@ -14,7 +14,9 @@ def unusually_large(values: np.ndarray, usual: np.ndarray) -> np.ndarray:
     """Far above the `usual` values, both in robust standard deviations of the log and in ratio."""
     logs = np.log(np.maximum(usual, np.finfo(float).tiny))
     spread = 1.4826 * np.median(np.abs(logs - np.median(logs)))
-    return values > np.exp(np.median(logs) + min(max(OUTLYING_Z * spread, np.log(OUTLYING_RATIO)), 50))
+    return values > np.exp(
+        np.median(logs) + min(max(OUTLYING_Z * spread, np.log(OUTLYING_RATIO)), 50)
+    )
 
 
 def sample_quality(expression: Expression, fates: pd.DataFrame, is_counts: bool) -> pd.DataFrame:

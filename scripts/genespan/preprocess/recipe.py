@@ -8,7 +8,7 @@ from scipy import sparse
 
 from genespan.errors import InputError, listed
 from genespan.matrix import Block, Expression, Matrix, dense
-from genespan.names import find_genes
+from genespan.names import find_genes, require_distinct
 from genespan.preprocess.batch import BatchEffects
 from genespan.preprocess.transform import Transform
 
@@ -51,9 +51,11 @@ def fill_gaps(matrix: Matrix, means: np.ndarray) -> Matrix:
 
 
 def treat_new_samples(
-    new: Expression, recipe: Recipe, wanted: np.ndarray, batches: pd.Series
-) -> tuple[Matrix, np.ndarray]:
-    """New samples over the `wanted` kept genes, and how many of those each one lacked."""
+    new: Expression, recipe: Recipe, analysed: pd.Index, batches: pd.Series
+) -> Expression:
+    """New samples over the `analysed` genes, with how many of those each one lacked."""
+    require_distinct(new.samples.index)
+    wanted = recipe.genes.index[recipe.kept].get_indexer(analysed)
     new, _ = merge_repeats(new, recipe.values)
     source = new.genes.index.get_indexer(recipe.genes.index)
     for names in (recipe.genes.index, recipe.genes["symbol"]):
@@ -78,4 +80,5 @@ def treat_new_samples(
     if recipe.batch:
         effects = replace(recipe.batch, shifts=recipe.batch.shifts[:, wanted])
         treated = effects.remove(treated, batches)
-    return treated, lacking
+    samples = pd.DataFrame({"missing_genes": lacking}, index=new.samples.index)
+    return Expression(treated, samples, recipe.genes.iloc[columns])

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from genespan.matrix import Block, Matrix, dense, stored_values, with_values
-from genespan.preprocess import bulk
+from genespan.preprocess.bulk import dispersion_trend, reference_profile, size_factors, stabilise
 from genespan.preprocess.profile import Profile
 
 DESCRIPTIONS = {
@@ -39,8 +39,8 @@ class Transform:
 
     def _bulk(self, block: Block, _: slice) -> Block:
         counts = dense(block)
-        counts = counts / bulk.size_factors(counts, self.reference)[:, None]
-        return bulk.stabilise(counts, self.asymptote, self.extra_poisson)
+        counts = counts / size_factors(counts, self.reference)[:, None]
+        return stabilise(counts, self.asymptote, self.extra_poisson)
 
     def _abundances(self, block: Block, _: slice) -> Block:
         return with_values(block, np.arcsinh(stored_values(block) / self.scale) / np.log(2))
@@ -55,7 +55,9 @@ class Transform:
     def undo_abundance(self, matrix: Matrix) -> Matrix:
         """Preprocessed abundances back in their own units."""
         return matrix.map(
-            lambda block, _: with_values(block, self.scale * np.sinh(stored_values(block) * np.log(2)))
+            lambda block, _: with_values(
+                block, self.scale * np.sinh(stored_values(block) * np.log(2))
+            )
         )
 
 
@@ -87,9 +89,9 @@ def fit_transform(
         return Transform(method, scale, reference=gene_totals / gene_totals.sum()), depths / scale
     if method == "bulk":
         counts = matrix.to_array()
-        reference = bulk.reference_profile(counts)
-        factors = bulk.size_factors(counts, reference)
+        reference = reference_profile(counts)
+        factors = size_factors(counts, reference)
         complete = counts[:, ~np.isnan(counts).any(0)]
-        return Transform(method, 1.0, *bulk.dispersion_trend(complete, factors), reference), factors
+        return Transform(method, 1.0, *dispersion_trend(complete, factors), reference), factors
     scale = _median_positive(matrix) if method == "abundance" else 1.0
     return Transform(method, scale), np.ones(matrix.n_samples)

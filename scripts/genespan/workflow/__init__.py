@@ -1,1 +1,1 @@
-"""What the rules decide before a job starts. Needs only what Snakemake itself installs."""
+"""What the rules need to know before any job runs. Nothing here imports the numerical stack."""

@@ -1,0 +1,219 @@
+$schema: https://json-schema.org/draft/2020-12/schema
+description: The settings of a genespan run.
+type: object
+additionalProperties: false
+required: [datasets]
+properties:
+  results:
+    description: The output folder.
+    type: string
+    default: results
+  seed:
+    description: Fixes every random choice.
+    type: integer
+    minimum: 0
+    maximum: 1000000000
+    default: 0
+  cuda:
+    description: Under `--sdm conda`, train in the CUDA environment instead of the CPU one.
+    type: boolean
+    default: false
+
+  preprocess: &preprocess
+    type: object
+    additionalProperties: false
+    properties:
+      top_genes:
+        description: How many of the most variable genes PCA, the panel and the autoencoder use.
+        type: [integer, string]
+        minimum: 1
+        pattern: ^all$
+        default: 2000
+      normalisation:
+        description: How counts are treated. `auto` takes sparse, shallow counts for single cells.
+        enum: [auto, bulk, single_cell]
+        default: auto
+
+  pca: &pca
+    type: object
+    additionalProperties: false
+    properties:
+      components:
+        description: The most components to keep.
+        type: integer
+        minimum: 1
+        default: 50
+      scale:
+        description: Give every gene unit variance, for PCA, the panel and the autoencoder.
+        type: boolean
+        default: false
+      centre:
+        description: Subtract gene means. Without that, the result is a plain SVD, not PCA.
+        type: boolean
+        default: true
+
+  genes: &genes
+    type: object
+    additionalProperties: false
+    properties:
+      panel_size:
+        description: The most genes in the panel.
+        type: integer
+        minimum: 1
+        maximum: 500
+        default: 50
+      include:
+        description: Ids or symbols that head the panel, whatever their merit.
+        type: array
+        items: {type: string}
+        default: []
+      exclude:
+        description: Ids or symbols to keep out of the panel.
+        type: array
+        items: {type: string}
+        default: []
+
+  network: &network
+    type: object
+    additionalProperties: false
+    properties:
+      methods:
+        description: Each method gets a folder of its own.
+        type: array
+        items: {enum: [posterior, l1, svd]}
+        minItems: 1
+        default: [posterior]
+      noise:
+        description: For `l1`, the residual standard deviation. 0 says the equations are exact.
+        type: [number, string]
+        minimum: 0
+        pattern: ^auto$
+        default: auto
+      fdr:
+        description: For `posterior`, the largest q-value of a called edge.
+        type: number
+        exclusiveMinimum: 0
+        exclusiveMaximum: 1
+        default: 0.1
+      max_edges:
+        description: The length of `ranking.tsv`.
+        type: integer
+        minimum: 1
+        maximum: 20000000
+        default: 100000
+
+  autoencoder: &autoencoder
+    type: object
+    additionalProperties: false
+    properties:
+      latent:
+        description: Bottleneck widths. Each gets a model.
+        type: array
+        items: {type: integer, minimum: 1, maximum: 1000}
+        minItems: 1
+        default: [2, 10]
+      architecture:
+        description: "`residual` starts at PCA; `dense` is the textbook network."
+        enum: [residual, dense]
+        default: residual
+      hidden:
+        description: For `dense`, the layers from the genes to the bottleneck. The decoder mirrors them.
+        type: array
+        items: {type: integer, minimum: 1}
+        default: [5000, 1000]
+      activation:
+        description: For `dense`, the hidden layers' activation.
+        enum: [relu, silu, elu, tanh, sigmoid]
+        default: relu
+      seeds:
+        description: How often the comparison with PCA is repeated, on new splits.
+        type: integer
+        minimum: 1
+        maximum: 100
+        default: 3
+
+  datasets:
+    description: One block for each dataset, under a name that becomes its folder.
+    type: object
+    minProperties: 1
+    additionalProperties:
+      type: object
+      additionalProperties: false
+      required: [matrix, values]
+      properties:
+        matrix:
+          description: A table, a workbook, .h5ad, 10x .h5 or folder, or a glob of one file a sample.
+          type: string
+        values:
+          description: Raw `counts`, `abundance` (TPM, intensities), or `transformed` (used as given).
+          enum: [counts, abundance, transformed]
+        layer:
+          description: Which matrix, where a file has several - an .h5ad layer or `raw`, a worksheet,
+            a 10x genome, or STAR's `unstranded`, `forward` or `reverse`.
+          type: string
+        samples_in_rows:
+          description: The tables have a row for each sample, not for each gene.
+          type: boolean
+          default: false
+        samples:
+          description: The sample sheet, joined to the matrix by name.
+          type: string
+        design:
+          type: object
+          additionalProperties: false
+          properties:
+            series:
+              description: The column that says which time course a sample is in. Empty means a
+                steady state.
+              type: string
+            time:
+              description: The column of times, as plain numbers.
+              type: string
+            target:
+              description: The column of perturbed genes. Separate several by `,` `;` `+` or `|`.
+              type: string
+            perturbation:
+              description: The column that says knockout, knockdown, overexpression or control.
+              type: string
+            batch:
+              description: The column of batches, whose effects are removed.
+              type: string
+            protect:
+              description: Columns whose effects batch removal must keep.
+              type: array
+              items: {type: string}
+            group:
+              description: The column of samples that are held out together, such as a donor.
+                Without it, series are.
+              type: string
+            label:
+              description: A column of classes, which neighbours in each code are asked to predict.
+              type: string
+        rates:
+          description: Measured dX/dt, shaped like the matrix.
+          type: string
+        stimuli:
+          description: The outside stimuli B, shaped like the matrix.
+          type: string
+        regulators:
+          description: A list of the genes that may regulate.
+          type: string
+        known_network:
+          description: Regulator, target and an optional sign. Used for scoring only.
+          type: string
+        gene_sets:
+          description: A GMT file, for enrichment.
+          type: string
+        new_samples:
+          description: A second matrix, placed in the fitted models and never fitted on.
+          type: string
+        steps:
+          description: The stages after preprocessing.
+          type: array
+          items: {enum: [pca, genes, network, autoencoder]}
+          default: [pca, genes, network, autoencoder]
+        preprocess: *preprocess
+        pca: *pca
+        genes: *genes
+        network: *network
+        autoencoder: *autoencoder

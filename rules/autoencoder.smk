@@ -1,0 +1,151 @@
+# Expression -> a model for each width, its verdict against PCA, and its meaning in genes.
+
+
+rule train_autoencoder:
+    """The model that users get, and this job's share of the held-out trials."""
+    input:
+        expression=rules.preprocess.output.expression,
+        centring=rules.centre.output.genes,
+        summary=possible("autoencoder"),
+    output:
+        model=at("autoencoder/{latent}/model.keras"),
+        encoder=at("autoencoder/{latent}/encoder.h5"),
+        trials=at("autoencoder/{latent}/trials/first.h5"),
+        summary=at("autoencoder/{latent}/summary.json"),
+    log:
+        log_of("train_autoencoder_{latent}"),
+    benchmark:
+        benchmark_of("train_autoencoder_{latent}")
+    conda:
+        TENSORFLOW
+    threads: threads_for("training")
+    resources:
+        mem_mb=memory_for("training"),
+        runtime=minutes_for("training"),
+        gpu=1,
+    params:
+        settings=training_settings,
+        seeds=training_seeds,
+        roles=roles("series", "group", "label"),
+        seed=setting("seed"),
+        code=code("train_autoencoder.py"),
+    script:
+        "../scripts/train_autoencoder.py"
+
+
+rule repeat_training:
+    """The other seeds, where training is scattered."""
+    input:
+        expression=rules.preprocess.output.expression,
+        summary=possible("autoencoder"),
+    output:
+        trials=at("autoencoder/{latent}/trials/{scatteritem}.h5"),
+    log:
+        log_of("repeat_training_{latent}_{scatteritem}"),
+    benchmark:
+        benchmark_of("repeat_training_{latent}_{scatteritem}")
+    conda:
+        TENSORFLOW
+    threads: threads_for("training")
+    resources:
+        mem_mb=memory_for("training"),
+        runtime=minutes_for("training"),
+        gpu=1,
+    params:
+        settings=training_settings,
+        seeds=training_seeds,
+        roles=roles("series", "group", "label"),
+        seed=setting("seed"),
+        code=code("train_autoencoder.py"),
+    script:
+        "../scripts/train_autoencoder.py"
+
+
+rule judge_autoencoder:
+    """Gather the trials: better than PCA, tied or worse."""
+    input:
+        trials=training_trials,
+    output:
+        comparison=at("autoencoder/comparison.tsv"),
+        verdicts=at("autoencoder/verdicts.tsv"),
+        losses=at("autoencoder/losses.tsv"),
+    log:
+        log_of("judge_autoencoder"),
+    benchmark:
+        benchmark_of("judge_autoencoder")
+    group:
+        "report"
+    conda:
+        NUMERICS
+    threads: threads_for("tables")
+    resources:
+        mem_mb=memory_for("tables"),
+        runtime=minutes_for("tables"),
+    params:
+        code=code("judge_autoencoder.py"),
+    script:
+        "../scripts/judge_autoencoder.py"
+
+
+rule explain_latent:
+    """Every sample's code, and the genes, annotations and sets behind each unit."""
+    input:
+        expression=rules.preprocess.output.expression,
+        encoder=rules.train_autoencoder.output.encoder,
+        gene_sets=given("gene_sets"),
+    output:
+        latent=at("autoencoder/{latent}/latent.tsv"),
+        features=at("autoencoder/{latent}/features.tsv"),
+        units=at("autoencoder/{latent}/units.tsv"),
+        associations=at("autoencoder/{latent}/associations.tsv"),
+        enrichment=at("autoencoder/{latent}/enrichment.tsv"),
+    log:
+        log_of("explain_latent_{latent}"),
+    benchmark:
+        benchmark_of("explain_latent_{latent}")
+    group:
+        "report"
+    conda:
+        NUMERICS
+    threads: threads_for("stream")
+    resources:
+        mem_mb=memory_for("stream"),
+        runtime=minutes_for("stream"),
+    params:
+        roles=roles("series", "batch", "group", "label"),
+        seed=setting("seed"),
+        stamps=stamps("gene_sets"),
+        code=code("explain_latent.py"),
+    script:
+        "../scripts/explain_latent.py"
+
+
+rule draw_autoencoder:
+    """Figures, as PDF and PNG."""
+    input:
+        expression=rules.preprocess.output.expression,
+        comparison=rules.judge_autoencoder.output.comparison,
+        losses=rules.judge_autoencoder.output.losses,
+        latent=when("autoencoder", rules.explain_latent.output.latent),
+        features=when("autoencoder", rules.explain_latent.output.features),
+        associations=when("autoencoder", rules.explain_latent.output.associations),
+    output:
+        figures=figures("autoencoder", "Autoencoder"),
+    log:
+        log_of("draw_autoencoder"),
+    benchmark:
+        benchmark_of("draw_autoencoder")
+    group:
+        "report"
+    conda:
+        REPORTING
+    threads: threads_for("tables")
+    resources:
+        mem_mb=memory_for("tables"),
+        runtime=minutes_for("tables"),
+    params:
+        seed=setting("seed"),
+        captions=CAPTIONS,
+        code=code("draw_autoencoder.py"),
+    script:
+        "../scripts/draw_autoencoder.py"

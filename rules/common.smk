@@ -1,0 +1,181 @@
+# The settings, and the functions through which rules ask for them.
+
+
+include: "sources.smk"
+
+
+import json
+import os
+import time
+from dataclasses import asdict
+from functools import reduce
+from importlib.metadata import version
+from operator import getitem
+from types import SimpleNamespace
+
+import yaml
+
+from genespan.errors import InputError, concerning
+from genespan.workflow import inputs, messages, needs, plan, settings
+
+
+def load_settings():
+    examples, schema = (
+        yaml.safe_load(source(f"config/{name}.yaml").read_text("utf-8"))
+        for name in ("config", "config.schema")
+    )
+    files = workflow.overwrite_configfiles
+    try:
+        for path in files:
+            with concerning(path):
+                settings.check_repeats(path)
+        with concerning(files[-1] if files else None):
+            return settings.resolve(dict(config), examples, schema)
+    except InputError as error:
+        sys.exit(f"Error: {error}")
+
+
+RUN = load_settings()
+RESULTS, DATASETS = RUN["results"], RUN["datasets"]
+DATASET = os.path.join(RESULTS, "{dataset}")
+STARTED = time.time()
+
+
+wildcard_constraints:
+    dataset="|".join(map(re.escape, DATASETS)),
+    method="posterior|l1|svd",
+    latent=r"[1-9]\d*",
+
+
+# 0 lets the size of the data decide; --set-scatter overrides that.
+scattergather:
+    network=0,
+    training=0,
+
+
+def at(path):
+    return f"{DATASET}/{path}"
+
+
+def log_of(name):
+    return at(f"logs/{name}.log")
+
+
+def benchmark_of(name):
+    return at(f"benchmarks/{name}.tsv")
+
+
+def setting(*keys):
+    return lambda wildcards: reduce(getitem, keys, DATASETS[wildcards.dataset])
+
+
+def roles(*names):
+    return lambda wildcards: {name: DATASETS[wildcards.dataset]["design"][name] for name in names}
+
+
+def is_made_by_a_rule(path):
+    return any(rule.is_producer(path) for rule in workflow.rules)
+
+
+@cache
+def files_of(dataset, key):
+    if not (written := DATASETS[dataset][key]):
+        return []
+    try:
+        return inputs.find_files(written.replace("{results}", RESULTS), key, is_made_by_a_rule)
+    except InputError as error:
+        sys.exit(f"Error: dataset '{dataset}': {error}")
+
+
+def given(key):
+    """The user's file for a setting; a list for a matrix, and an empty list where it is unset."""
+
+    def files(wildcards):
+        found = files_of(wildcards.dataset, key)
+        return found if key in inputs.MATRIX_SETTINGS or not found else found[0]
+
+    return files
+
+
+def stamps(*keys):
+    return lambda wildcards: [
+        inputs.stamp(path)
+        for key in keys
+        for path in files_of(wildcards.dataset, key)
+        if not is_made_by_a_rule(path)
+    ]
+
+
+def shape_in(path):
+    """Resources are asked for again once the summary exists."""
+    if not os.path.exists(path):
+        return plan.Shape(1, 1, 1, 1, 1)
+    return plan.Shape.of(json.loads(Path(path).read_text("utf-8")))
+
+
+def shape_of(dataset):
+    return shape_in(checkpoints.preprocess.get(dataset=dataset).output.summary)
+
+
+def plan_of(dataset):
+    return plan.make_plan(DATASETS[dataset], shape_of(dataset))
+
+
+def sized(need, work):
+    def evaluate(wildcards):
+        dataset = DATASETS[wildcards.dataset]
+        kind = dataset["autoencoder"]["architecture"] if work == "training" else work
+        stage = "input" if work == "preprocess" else "preprocess"
+        return need(kind, shape_in(at(f"{stage}/summary.json").format(**wildcards)))
+
+    return evaluate
+
+
+def threads_for(work):
+    return sized(needs.thread_need, work)
+
+
+def memory_for(work):
+    return lambda wildcards, attempt: sized(needs.memory_need, work)(wildcards) * 2 ** (attempt - 1)
+
+
+def minutes_for(work):
+    return lambda wildcards, attempt: sized(needs.minutes_need, work)(wildcards) * attempt
+
+
+def reading_memory(wildcards, input, attempt):
+    return needs.reading_need(input) * 2 ** (attempt - 1)
+
+
+def reading_minutes(wildcards, input, attempt):
+    return (needs.BASE_MINUTES + needs.reading_need(input) // 500) * attempt
+
+
+def reading_threads(wildcards, input):
+    return needs.MOST_THREADS if needs.reading_need(input) > 550 else 1
+
+
+def scattered(process, dataset, automatic):
+    """The names of a scatter's jobs."""
+    count = len(getattr(scatter, process)("{scatteritem}"))
+    count = count or automatic(DATASETS[dataset], shape_of(dataset))
+    return [f"{k}-of-{count}" for k in range(1, count + 1)]
+
+
+include: "targets.smk"
+
+
+onstart:
+    os.environ[messages.RUN_SHOWS_ERRORS] = "1"
+
+
+onsuccess:
+    for message in messages.logged([Path(RESULTS, name) for name in DATASETS], "WARNING", STARTED):
+        logger.warning(message)
+    if (index := Path(RESULTS, "index.html")).exists():
+        logger.warning(f"Open {index.resolve()} for the reports.")
+
+
+onerror:
+    for message in messages.logged([Path(RESULTS, name) for name in DATASETS], "ERROR", STARTED):
+        print(f"Error: {message}", file=sys.stderr)

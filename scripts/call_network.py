@@ -1,0 +1,25 @@
+import logging
+
+from genespan.files.graphml import write_graphml
+from genespan.files.results import write_table
+from genespan.files.store import load
+from genespan.network.calling import call_network, hubs
+from genespan.network.equations import Equations
+from genespan.network.results import Candidates, Shared
+from job import Job, run
+
+
+def main(job: Job) -> None:
+    equations, shared = load(job.input.equations, Equations), load(job.input.shared, Shared)
+    blocks = [load(path, Candidates) for path in job.input.blocks]
+    network = call_network(equations, shared, blocks, job.params.fdr, job.params.max_edges)
+    logging.info(f"Called {len(network.edges):,} edges.")
+    write_table(job.output.edges, network.edges)
+    write_table(job.output.ranking, network.ranking)
+    write_table(job.output.decay, network.decay)
+    write_table(job.output.hubs, hubs(network.edges))
+    write_graphml(job.output.graph, network.edges, equations.genes["symbol"])
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,19 @@
+import pandas as pd
+
+from genespan.autoencoder.encoder import Encoder
+from genespan.files.h5ad import read_h5ad
+from genespan.files.results import write_table
+from genespan.files.store import load
+from job import Job, run
+
+
+def main(job: Job) -> None:
+    new, encoder = read_h5ad(job.input.new), load(job.input.encoder, Encoder)
+    write_table(
+        job.output.latent,
+        pd.DataFrame(encoder.encode(new.matrix), new.samples.index, encoder.names),
+    )
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,24 @@
+from genespan.associations import annotation_associations, enrichment
+from genespan.design import Roles
+from genespan.files.h5ad import read_h5ad
+from genespan.files.lists import read_gene_sets
+from genespan.files.results import read_table, write_table
+from job import Job, run
+
+
+def main(job: Job) -> None:
+    expression = read_h5ad(job.input.expression)
+    scores, loadings = (
+        read_table(job.input.scores, "sample"),
+        read_table(job.input.loadings, "gene"),
+    )
+    factors = Roles(**job.params.roles).factors(expression.samples)
+    sets = read_gene_sets(job.input.gene_sets, expression.genes) if job.input.gene_sets else {}
+    write_table(
+        job.output.associations, annotation_associations(scores, expression.samples, factors)
+    )
+    write_table(job.output.enrichment, enrichment(loadings, sets))
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,94 @@
+"""A methods paragraph from the settings that were used, and the works that it cites."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from genespan.report.analysis import Analysis
+from genespan.version import VERSION
+
+REFERENCES = {
+    "Mölder et al. 2021": "Sustainable data analysis with Snakemake. F1000Research 10:33.",
+    "Anders and Huber 2010": "Differential expression analysis for sequence count data. Genome Biology 11:R106.",
+    "Ritchie et al. 2015": "limma powers differential expression analyses for RNA-sequencing and microarray studies. Nucleic Acids Research 43:e47.",
+    "Landa and Kluger 2023": "The Dyson equalizer: adaptive noise stabilization for low-rank signal detection and recovery. arXiv:2306.11263.",
+    "Chung and Storey 2015": "Statistical significance of variables driving systematic variation in high-dimensional data. Bioinformatics 31:545.",
+    "Yeung et al. 2002": "Reverse engineering gene networks using singular value decomposition and robust regression. PNAS 99:6163.",
+    "Sundararajan et al. 2017": "Axiomatic attribution for deep networks. ICML, PMLR 70:3319.",
+}  # fmt: skip
+
+
+def _preprocessing(analysis: Analysis) -> Iterator[str]:
+    settings, done = analysis.settings, analysis.json("preprocess/summary")
+    cited = " (Anders and Huber 2010)" if done["normalisation"] == "bulk" else ""
+    yield f"Values were given {done['description']}{cited}."
+    yield f"After constant and mostly missing genes were removed, {done['genes']:,} genes in {done['samples']:,} samples remained."
+    if batch := settings["design"]["batch"]:
+        roles = [settings["design"][role] for role in ("series", "time", "target", "perturbation")]
+        kept = ", ".join(filter(None, [*(settings["design"]["protect"] or []), *roles]))
+        keeping = f", keeping the effects of {kept}" if kept else ""
+        yield f"The effect of {batch} was removed by a linear model{keeping} (Ritchie et al. 2015)."
+    if {"pca", "genes", "autoencoder"} & set(analysis.plan.steps):
+        scaled = ", each scaled to unit variance" if settings["pca"]["scale"] else ""
+        yield f"Dimension reduction used the {done['analysed']:,} most variable genes{scaled}."
+
+
+def _network(analysis: Analysis, method: str) -> str:
+    settings = analysis.settings["network"]
+    if method == "svd":
+        return "The minimum-norm solution was found by SVD."
+    if method == "l1":
+        return f"The solution of least reweighted L1 norm was found by homotopy (noise: {settings['noise']})."
+    is_sparse = analysis.json(f"network/{method}/metrics")["model"] == "few regulators"
+    model = "spike-and-slab regression" if is_sparse else "regression against a ridge background"
+    return (
+        f"Edge probabilities came from {model}, and edges were called at q ≤ {settings['fdr']}, "
+        "with q-values bounded from below by shuffled decoys."
+    )
+
+
+def _stages(analysis: Analysis) -> Iterator[str]:
+    if analysis.ran("pca"):
+        matrix = "mean-centred" if analysis.settings["pca"]["centre"] else "uncentred"
+        yield (
+            f"{len(analysis.table('pca/variance'))} components were computed by SVD of the {matrix} "
+            "matrix, and the rank was chosen at the noise edge after equalising noise levels "
+            "(Landa and Kluger 2023)."
+        )
+    if analysis.ran("genes"):
+        yield (
+            f"A panel of {len(analysis.table('genes/panel'))} genes was chosen by regularised column "
+            "subset selection and scored by cross-validation; genes were tested against "
+            "components by the jackstraw (Chung and Storey 2015)."
+        )
+    if analysis.ran("network"):
+        size = analysis.json("network/summary")
+        yield (
+            f"The model dX/dt = J·X + B (Yeung et al. 2002) was fitted to {size['equations']:,} equations "
+            f"for each of {size['targets']:,} genes, with {size['regulators']:,} candidate regulators."
+        )
+        yield from (_network(analysis, method) for method in analysis.methods)
+    if analysis.ran("autoencoder"):
+        settings = analysis.settings["autoencoder"]
+        yield (
+            f"A {settings['architecture']} autoencoder of width {' and '.join(map(str, analysis.plan.latent))} "
+            f"was compared with PCA on held-out samples over {settings['seeds']} seeds, and its "
+            "units were attributed to genes by integrated gradients (Sundararajan et al. 2017)."
+        )
+
+
+def methods(analysis: Analysis, snakemake: str) -> dict:
+    opening = (
+        f"Data were analysed with genespan {VERSION} on Snakemake {snakemake} "
+        f"(Mölder et al. 2021), with seed {analysis.settings['seed']}."
+    )
+    paragraph = " ".join([opening, *_preprocessing(analysis), *_stages(analysis)])
+    versions = analysis.json("preprocess/summary")["versions"]
+    for width in analysis.plan.latent:
+        versions |= analysis.json(f"autoencoder/{width}/summary")["versions"]
+    return {
+        "paragraph": paragraph,
+        "references": [f"{key}. {work}" for key, work in REFERENCES.items() if key in paragraph],
+        "versions": ", ".join(f"{name} {version}" for name, version in versions.items()),
+        # Folders are left out: the page gets mailed.
+        "checksums": [(Path(p).name, c) for p, c in analysis.json("input/checksums").items()],
+    }

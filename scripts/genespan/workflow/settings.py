@@ -1,0 +1,165 @@
+"""From a config as typed to complete, checked settings."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator, ValidationError
+
+from genespan.errors import InputError, listed, with_nearest
+
+STEP_BLOCKS = ("preprocess", "pca", "genes", "network", "autoencoder")
+DATASET_NAME = re.compile(r"[^\W_][\w .+()-]*(?<![ .])")
+KINDS = {
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "string": "text",
+    "array": "a list",
+    "object": "a block of indented settings",
+}
+BOUNDS = {
+    "minimum": "at least",
+    "exclusiveMinimum": "above",
+    "maximum": "at most",
+    "exclusiveMaximum": "below",
+}
+
+
+def _kinds(schema: dict) -> list[str]:
+    kinds = schema.get("type", [])
+    return [kinds] if isinstance(kinds, str) else kinds
+
+
+def _tidy_block(block: dict, schema: dict) -> dict:
+    """Keys in lower case, unless they are the user's own names. An empty value is no setting."""
+    if entry := schema["additionalProperties"]:
+        return {str(name): _tidy(value or {}, entry) for name, value in block.items()}
+    keyed = {str(key).strip().lower(): value for key, value in block.items()}
+    known = schema["properties"]
+    return {
+        key: _tidy(value, known.get(key, {}))
+        for key, value in keyed.items()
+        if value not in (None, "") or key not in known
+    }
+
+
+def _tidy(value: Any, schema: dict) -> Any:
+    """Forgive what has one meaning: letter case, a lone item for a list, a number in quotes."""
+    kinds = _kinds(schema)
+    if "object" in kinds and isinstance(value, dict):
+        return _tidy_block(value, schema)
+    if "array" in kinds:
+        if isinstance(value, str) and schema["items"].get("type") != "string":
+            value = value.split(",")
+        return [
+            _tidy(item, schema["items"]) for item in (value if isinstance(value, list) else [value])
+        ]
+    if isinstance(value, dict | list | bool) or not schema:
+        return value
+    if kinds == ["string"]:
+        return str(value).strip()
+    with suppress(ValueError, TypeError):
+        if abs(number := float(value)) < float("inf"):
+            return int(number) if number.is_integer() else number
+    word = str(value).strip().lower()
+    return {"true": True, "false": False}.get(word, word)
+
+
+def expected(schema: dict) -> str:
+    """The values that a setting takes, in words."""
+    if "enum" in schema:
+        return " or ".join(f"`{option}`" for option in schema["enum"])
+    kind = _kinds(schema)[0]
+    if kind == "array":
+        return f"a {'non-empty ' if 'minItems' in schema else ''}list, each {expected(schema['items'])}"
+    bounds = " and ".join(
+        f"{words} {schema[key]:,}" for key, words in BOUNDS.items() if key in schema
+    )
+    word = f", or `{schema['pattern'].strip('^$')}`" if "pattern" in schema else ""
+    return KINDS[kind] + (f", {bounds}" if bounds else "") + word
+
+
+def _explain(error: ValidationError) -> str:
+    path = [str(part) for part in error.absolute_path if not isinstance(part, int)]
+    dataset = f"dataset '{path[1]}': " if path[:1] == ["datasets"] and len(path) > 1 else ""
+    prefix = "".join(f"{part}." for part in path[2 if dataset else 0 :])
+    schema: Any = error.schema
+    given: Any = error.instance
+    if error.validator == "additionalProperties":
+        unknown = [prefix + key for key in given if key not in schema["properties"]]
+        known = [prefix + key for key in schema["properties"]]
+        return f"{dataset}unknown setting {with_nearest(unknown, known)}. Use one of {listed(known, 20)}."
+    if error.validator == "required":
+        key = next(key for key in schema["required"] if key not in given)
+        return f"{dataset}`{key}` is missing. Add it. {schema['properties'][key]['description']}"
+    if error.validator == "minProperties":
+        return "`datasets` is empty. Indent a name under it, and `matrix` and `values` under that."
+    setting = f"`{prefix[:-1]}`" if prefix else "its value"
+    return f"{dataset}{setting} is {given!r}. Make it {expected(schema)}."
+
+
+def _with_defaults(block: dict, schema: dict) -> dict:
+    return {
+        key: block.get(key, entry.get("default")) for key, entry in schema["properties"].items()
+    }
+
+
+def _check_dataset(name: str, dataset: dict) -> None:
+    design = dataset["design"]
+    if not DATASET_NAME.fullmatch(name) or name == "index.html":
+        problem = "the name becomes a folder. Use letters, digits, spaces and . _ + -."
+    elif (dataset["rates"] or dataset["stimuli"]) and dataset["values"] != "transformed":
+        problem = "`rates` and `stimuli` are in the matrix's own units. Set `values: transformed`."
+    elif design["series"] and not design["time"]:
+        problem = "`design.series` needs `design.time`. Add it, or use `design.group` instead."
+    elif design["perturbation"] and not design["target"]:
+        problem = "`design.perturbation` needs `design.target`. Add it."
+    elif both := set(dataset["genes"]["include"]) & set(dataset["genes"]["exclude"]):
+        problem = f"{listed(sorted(both))} is in `genes.include` and `genes.exclude`. Keep one."
+    elif len(set(dataset["genes"]["include"])) > dataset["genes"]["panel_size"]:
+        problem = "`genes.include` names more genes than `genes.panel_size`. Raise that."
+    else:
+        return
+    raise InputError(f"dataset '{name}': {problem}")
+
+
+def resolve(config: dict, examples: dict, schema: dict) -> dict:
+    """Every dataset with every setting. The `examples` serve a config that has no datasets."""
+    if not any(str(key).lower() == "datasets" for key in config):
+        config = examples | config
+    config = _tidy(config, schema)
+    errors = Draft202012Validator(schema).iter_errors(config)
+    # A misspelt key is also a missing one, and the first says more.
+    if error := min(errors, key=lambda e: e.validator != "additionalProperties", default=None):
+        raise InputError(_explain(error))
+    run = _with_defaults(config, schema)
+    dataset_schema = schema["properties"]["datasets"]["additionalProperties"]
+    datasets = {}
+    for name, given in config["datasets"].items():
+        dataset = _with_defaults(given, dataset_schema) | {"seed": run["seed"]}
+        for block in (*STEP_BLOCKS, "design"):
+            merged = config.get(block, {}) | given.get(block, {})
+            dataset[block] = _with_defaults(merged, dataset_schema["properties"][block])
+        _check_dataset(name, dataset)
+        datasets[name] = dataset
+    results = str(Path(run["results"]).expanduser())
+    return {"results": results, "cuda": run["cuda"], "datasets": datasets}
+
+
+def check_repeats(path: str | Path) -> None:
+    """YAML keeps the last of two equal keys and drops the first without a word."""
+    pending, seen = [yaml.compose(Path(path).read_bytes().replace(b"\t", b" "))], set()
+    while pending:
+        node = pending.pop()
+        if isinstance(node, yaml.MappingNode) and id(node) not in seen:
+            seen.add(id(node))
+            counts = Counter(str(key.value).lower() for key, _ in node.value)
+            for key, value in reversed(node.value):
+                if counts[str(key.value).lower()] > 1:
+                    line = key.start_mark.line + 1
+                    raise InputError(f"line {line} repeats '{key.value}'. Keep one, or rename it.")
+                pending.append(value)

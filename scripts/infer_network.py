@@ -1,0 +1,16 @@
+from genespan.files.store import load, save
+from genespan.network.equations import Equations
+from genespan.network.inference import block_targets, solve_targets
+from genespan.network.results import Shared
+from job import Job, run
+
+
+def main(job: Job) -> None:
+    equations, shared = load(job.input.equations, Equations), load(job.input.shared, Shared)
+    block, blocks = map(int, job.wildcards.scatteritem.split("-of-"))
+    targets = block_targets(len(equations.genes), block - 1, blocks)
+    save(job.output.block, solve_targets(equations, shared, targets, job.params.max_edges))
+
+
+if __name__ == "__main__":
+    run(main)

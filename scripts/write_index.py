@@ -1,0 +1,15 @@
+import json
+from pathlib import Path
+
+from genespan.report.templates import render
+from job import Job, run
+
+
+def main(job: Job) -> None:
+    datasets = [json.loads(Path(path).read_bytes()) for path in job.input.findings]
+    page = render(Path(job.input.templates[0]), datasets=datasets)
+    job.output.page.write_text(page, encoding="utf-8")
+
+
+if __name__ == "__main__":
+    run(main)

@@ -1,0 +1,25 @@
+import logging
+from pathlib import Path
+
+from genespan.files.results import write_json
+from genespan.report.analysis import Analysis
+from genespan.report.findings import findings
+from genespan.report.page import report_page
+from genespan.workflow.plan import Plan
+from job import Job, run
+
+
+def main(job: Job) -> None:
+    plan = Plan(**job.params.plan)
+    for reason in plan.left_out:
+        logging.warning(reason)
+    analysis = Analysis(job.wildcards.dataset, job.output.page.parent, job.params.settings, plan)
+    templates = Path(job.input.templates[0]).parent
+    found = findings(analysis)
+    page = report_page(analysis, found, templates, job.params.captions, job.params.snakemake)
+    job.output.page.write_text(page, encoding="utf-8")
+    write_json(job.output.findings, {"dataset": analysis.name, "findings": found})
+
+
+if __name__ == "__main__":
+    run(main)
