@@ -167,15 +167,22 @@ include: "targets.smk"
 
 onstart:
     os.environ[messages.RUN_SHOWS_ERRORS] = "1"
+    nearest = next(path for path in [Path(RESULTS), *Path(RESULTS).parents] if path.exists())
+    if not os.access(nearest, os.W_OK):
+        sys.exit(f"Error: {nearest}: this folder cannot be written. Set `results` to another.")
 
 
 onsuccess:
-    for message in messages.logged([Path(RESULTS, name) for name in DATASETS], "WARNING", STARTED):
+    for message in messages.logged(
+        [Path(RESULTS, name) for name in DATASETS], "WARNING", STARTED
+    ):
         logger.warning(message)
     if (index := Path(RESULTS, "index.html")).exists():
         logger.warning(f"Open {index.resolve()} for the reports.")
 
 
 onerror:
-    for message in messages.logged([Path(RESULTS, name) for name in DATASETS], "ERROR", STARTED):
+    for message in messages.logged(
+        [Path(RESULTS, name) for name in DATASETS], "ERROR", STARTED
+    ):
         print(f"Error: {message}", file=sys.stderr)

@@ -62,10 +62,37 @@ rule write_report:
         quality=rules.judge_samples.output.quality,
         checksums=rules.checksum_inputs.output.checksums,
         quality_figures=rules.draw_quality.output,
-        pca=when("pca", [*rules.pca.output, *rules.choose_rank.output, *rules.explain_components.output, *rules.draw_pca.output]),
-        genes=when("genes", [*rules.select_panel.output, *rules.jackstraw.output, *rules.draw_genes.output]),
-        network=when("network", [*rules.build_equations.output, *rules.call_network.output, *rules.score_network.output, *rules.draw_network.output]),
-        autoencoder=when("autoencoder", [rules.train_autoencoder.output.summary, *rules.judge_autoencoder.output, *rules.explain_latent.output, *rules.draw_autoencoder.output]),
+        pca=when(
+            "pca",
+            [
+                *rules.pca.output,
+                *rules.choose_rank.output,
+                *rules.explain_components.output,
+                *rules.draw_pca.output,
+            ],
+        ),
+        genes=when(
+            "genes",
+            [*rules.select_panel.output, *rules.jackstraw.output, *rules.draw_genes.output],
+        ),
+        network=when(
+            "network",
+            [
+                *rules.build_equations.output,
+                *rules.call_network.output,
+                *rules.score_network.output,
+                *rules.draw_network.output,
+            ],
+        ),
+        autoencoder=when(
+            "autoencoder",
+            [
+                rules.train_autoencoder.output.summary,
+                *rules.judge_autoencoder.output,
+                *rules.explain_latent.output,
+                *rules.draw_autoencoder.output,
+            ],
+        ),
         new_samples=when("pca", rules.project_new_samples.output, "new_samples"),
         templates=[source(f"resources/report/{name}") for name in PAGE_FILES],
     output:

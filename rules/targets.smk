@@ -38,7 +38,10 @@ def network_blocks(wildcards):
 
 
 def training_seeds(wildcards):
-    item = wildcards.get("scatteritem") or scattered("training", wildcards.dataset, plan.training_jobs)[0]
+    item = (
+        wildcards.get("scatteritem")
+        or scattered("training", wildcards.dataset, plan.training_jobs)[0]
+    )
     return plan.seeds_of_job(DATASETS[wildcards.dataset], *map(int, item.split("-of-")))
 
 

@@ -1,9 +1,10 @@
+from job import Job, run
+
 from genespan.centre import Centring
 from genespan.files.h5ad import read_h5ad, write_h5ad
 from genespan.files.results import read_table
 from genespan.matrix import Expression
 from genespan.pca.decomposition import approximation
-from job import Job, run
 
 
 def main(job: Job) -> None:

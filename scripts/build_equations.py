@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+from job import Job, run
+
 from genespan.design import Roles, holdout_groups
 from genespan.errors import concerning
 from genespan.files.h5ad import read_h5ad
@@ -10,7 +12,6 @@ from genespan.files.store import load, save
 from genespan.network.equations import build_equations
 from genespan.network.experiment import read_experiment
 from genespan.preprocess.recipe import Recipe
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,12 +1,13 @@
 import logging
 
+from job import Job, run
+
 from genespan.files.graphml import write_graphml
 from genespan.files.results import write_table
 from genespan.files.store import load
 from genespan.network.calling import call_network, hubs
 from genespan.network.equations import Equations
 from genespan.network.results import Candidates, Shared
-from job import Job, run
 
 
 def main(job: Job) -> None:

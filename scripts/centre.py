@@ -1,7 +1,8 @@
+from job import Job, run
+
 from genespan.centre import Centring
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import write_table
-from job import Job, run
 
 
 def main(job: Job) -> None:

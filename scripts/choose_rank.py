@@ -1,10 +1,11 @@
+from job import Job, run
+
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import write_json, write_table
 from genespan.files.store import load
 from genespan.pca.decomposition import Components, spectrum
 from genespan.pca.rank import rank_rules, reconstruction_errors
 from genespan.sampling import subsample
-from job import Job, run
 
 
 def main(job: Job) -> None:

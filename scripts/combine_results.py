@@ -1,9 +1,10 @@
+from job import Job, run
+
 from genespan.files.h5ad import read_h5ad, write_h5ad
 from genespan.files.results import read_table
 from genespan.files.store import load
 from genespan.pca.decomposition import Components
 from genespan.report.scanpy_slots import scanpy_slots
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,9 @@
+from job import Job, run
+
 from genespan.centre import Centring
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table, write_table
 from genespan.pca.centring_effect import compare_centring
-from job import Job, run
 
 
 def main(job: Job) -> None:

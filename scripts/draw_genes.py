@@ -1,10 +1,11 @@
+from job import Job, run
+
 from genespan.figures.genes import MOST_HEATMAP_SAMPLES, panel_curve, panel_heatmap
 from genespan.figures.style import save_figures
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table
 from genespan.labels import share_label
 from genespan.sampling import subsample
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,9 @@
+from job import Job, run
+
 from genespan.figures.network import hub_sizes, hub_targets, precision_recall
 from genespan.figures.style import save_figures
 from genespan.files.results import read_json, read_table
 from genespan.labels import gene_labels
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,10 +1,11 @@
+from job import Job, run
+
 from genespan.figures.components import association_map, centring, enrichment, scree
 from genespan.figures.samples import embedding
 from genespan.figures.style import save_figures
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_json, read_table
 from genespan.labels import axis_labels, share_label
-from job import Job, run
 
 
 def main(job: Job) -> None:

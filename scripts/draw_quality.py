@@ -1,7 +1,8 @@
+from job import Job, run
+
 from genespan.figures.samples import sample_quality
 from genespan.figures.style import save_figures
 from genespan.files.results import read_table
-from job import Job, run
 
 
 def main(job: Job) -> None:

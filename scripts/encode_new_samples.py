@@ -1,10 +1,10 @@
 import pandas as pd
+from job import Job, run
 
 from genespan.autoencoder.encoder import Encoder
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import write_table
 from genespan.files.store import load
-from job import Job, run
 
 
 def main(job: Job) -> None:

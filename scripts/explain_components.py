@@ -1,9 +1,10 @@
+from job import Job, run
+
 from genespan.associations import annotation_associations, enrichment
 from genespan.design import Roles
 from genespan.files.h5ad import read_h5ad
 from genespan.files.lists import read_gene_sets
 from genespan.files.results import read_table, write_table
-from job import Job, run
 
 
 def main(job: Job) -> None:

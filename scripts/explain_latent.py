@@ -1,4 +1,5 @@
 import pandas as pd
+from job import Job, run
 
 from genespan.associations import annotation_associations, enrichment
 from genespan.autoencoder.encoder import Encoder
@@ -9,7 +10,6 @@ from genespan.files.lists import read_gene_sets
 from genespan.files.results import write_table
 from genespan.files.store import load
 from genespan.sampling import subsample
-from job import Job, run
 
 
 def main(job: Job) -> None:

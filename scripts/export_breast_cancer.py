@@ -1,8 +1,8 @@
 import pandas as pd
+from job import Job, run
 from sklearn.datasets import load_breast_cancer
 
 from genespan.files.results import write_table
-from job import Job, run
 
 
 def main(job: Job) -> None:

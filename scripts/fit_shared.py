@@ -1,7 +1,8 @@
+from job import Job, run
+
 from genespan.files.store import load, save
 from genespan.network.equations import Equations
 from genespan.network.inference import fit_shared
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,9 @@
+from job import Job, run
+
 from genespan.files.store import load, save
 from genespan.network.equations import Equations
 from genespan.network.inference import block_targets, solve_targets
 from genespan.network.results import Shared
-from job import Job, run
 
 
 def main(job: Job) -> None:

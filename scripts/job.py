@@ -12,6 +12,9 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+# The library beside this file belongs to these rules; an installed one may be another version.
+sys.path.insert(0, str(Path(__file__).parent))
+
 from genespan.errors import InputError
 from genespan.workflow.inputs import stamp
 from genespan.workflow.messages import LOG_FORMAT, RUN_SHOWS_ERRORS

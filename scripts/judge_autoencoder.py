@@ -1,7 +1,8 @@
+from job import Job, run
+
 from genespan.autoencoder.verdict import Trials, comparison, verdicts
 from genespan.files.results import write_table
 from genespan.files.store import load
-from job import Job, run
 
 
 def main(job: Job) -> None:

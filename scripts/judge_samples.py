@@ -1,10 +1,11 @@
 import logging
 
+from job import Job, run
+
 from genespan.errors import listed
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table, write_table
 from genespan.preprocess.quality import sample_quality
-from job import Job, run
 
 
 def main(job: Job) -> None:

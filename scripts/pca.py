@@ -1,11 +1,11 @@
 import pandas as pd
+from job import Job, run
 
 from genespan.centre import Centring
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table, write_table
 from genespan.files.store import save
 from genespan.pca.decomposition import decompose
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+from job import Job, run, versions
+
 from genespan.design import Roles
 from genespan.errors import concerning
 from genespan.files.h5ad import read_h5ad, write_h5ad
@@ -8,7 +10,6 @@ from genespan.files.sheet import join_sheet
 from genespan.files.store import load, save
 from genespan.preprocess.pipeline import preprocess
 from genespan.preprocess.profile import Profile, check_values
-from job import Job, run, versions
 
 
 def main(job: Job) -> None:

@@ -1,4 +1,5 @@
 import pandas as pd
+from job import Job, run
 
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_json, write_table
@@ -6,7 +7,6 @@ from genespan.files.store import load
 from genespan.pca.decomposition import Components
 from genespan.pca.projection import judge_fit
 from genespan.sampling import subsample
-from job import Job, run
 
 
 def main(job: Job) -> None:

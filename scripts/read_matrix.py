@@ -1,11 +1,12 @@
 import logging
 
+from job import Job, run
+
 from genespan.files.h5ad import read_h5ad, write_h5ad
 from genespan.files.matrices import read_matrix
 from genespan.files.results import write_json
 from genespan.files.store import save
 from genespan.preprocess.profile import profile_matrix
-from job import Job, run
 
 
 def main(job: Job) -> None:

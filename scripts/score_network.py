@@ -1,4 +1,5 @@
 import pandas as pd
+from job import Job, run
 
 from genespan.files.lists import read_known_network
 from genespan.files.results import read_table, write_json, write_table
@@ -7,7 +8,6 @@ from genespan.network.equations import Equations
 from genespan.network.results import Shared
 from genespan.network.scoring import CURVE_COLUMNS, score_against_known
 from genespan.network.validation import heldout_prediction
-from job import Job, run
 
 
 def main(job: Job) -> None:

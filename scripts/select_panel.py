@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+from job import Job, run
 
 from genespan.design import Roles, holdout_groups
 from genespan.files.h5ad import read_h5ad
@@ -7,7 +8,6 @@ from genespan.files.results import write_table
 from genespan.genes.panel import PanelSettings, find_panel
 from genespan.names import require_genes
 from genespan.sampling import subsample
-from job import Job, run
 
 
 def main(job: Job) -> None:

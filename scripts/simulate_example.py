@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
+from job import Job, run
 
 from genespan.files.results import write_table
 from genespan.simulate import hill_network, observe, perturbed, time_series
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -2,6 +2,7 @@ import shutil
 from pathlib import Path
 
 import pandas as pd
+from job import Job, run
 
 from genespan.autoencoder.device import describe_device, set_up_device
 from genespan.autoencoder.splits import scoring_splits
@@ -12,7 +13,6 @@ from genespan.design import Roles, holdout_groups
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table, write_json
 from genespan.files.store import load, save
-from job import Job, run
 
 
 def main(job: Job) -> None:

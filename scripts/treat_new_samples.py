@@ -1,3 +1,5 @@
+from job import Job, run
+
 from genespan.design import Roles
 from genespan.errors import concerning
 from genespan.files.h5ad import write_h5ad
@@ -7,7 +9,6 @@ from genespan.files.sheet import match_sheet
 from genespan.files.store import load
 from genespan.preprocess.profile import check_values, profile_matrix
 from genespan.preprocess.recipe import Recipe, treat_new_samples
-from job import Job, run
 
 
 def main(job: Job) -> None:

@@ -1,8 +1,9 @@
 import json
 from pathlib import Path
 
-from genespan.report.templates import render
 from job import Job, run
+
+from genespan.report.templates import render
 
 
 def main(job: Job) -> None:

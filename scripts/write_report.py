@@ -1,12 +1,13 @@
 import logging
 from pathlib import Path
 
+from job import Job, run
+
 from genespan.files.results import write_json
 from genespan.report.analysis import Analysis
 from genespan.report.findings import findings
 from genespan.report.page import report_page
 from genespan.workflow.plan import Plan
-from job import Job, run
 
 
 def main(job: Job) -> None:

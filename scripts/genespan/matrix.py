@@ -21,7 +21,7 @@ MOST_DENSE_VALUES = 1_000_000_000
 
 
 def dense(block: Block) -> np.ndarray:
-    return np.asarray(block.toarray() if sparse.issparse(block) else block, dtype=np.float64)
+    return np.asarray(block if isinstance(block, np.ndarray) else block.toarray(), dtype=np.float64)
 
 
 def stored_values(block: Block) -> np.ndarray:

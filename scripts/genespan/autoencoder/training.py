@@ -104,7 +104,7 @@ class Trainer:
     def _save(self, path: Path, progress: Progress) -> None:
         state = [*self.model.variables, *self.model.optimizer.variables]
         counters = [progress.best_epoch, progress.last_gain, progress.cuts]
-        arrays = [progress.training, progress.validation, counters, *progress.best_weights]
+        arrays: list = [progress.training, progress.validation, counters, *progress.best_weights]
         partial = path.with_suffix(".partial.npz")
         np.savez(partial, *arrays, *map(keras.ops.convert_to_numpy, state))
         partial.replace(path)

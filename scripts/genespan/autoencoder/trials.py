@@ -173,7 +173,7 @@ class Bench:
     def final(
         self, centring: Centring, latent: int, seed: int, checkpoint: Path
     ) -> tuple[Network, Space, Trials]:
-        """The model that users get. It is not scored, so it may use all samples' genes and means."""
+        """The model that users get. It is not scored, so all samples may set its genes."""
         prepared = self.prepare(final_split(self.groups, seed), latent, centring)
         trainer, losses = self.train(prepared, latent, [seed, latent], checkpoint)
         losses = losses.assign(latent=latent, seed=seed, fold=FINAL_FOLD)

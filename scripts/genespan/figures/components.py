@@ -17,10 +17,10 @@ def scree(shares: pd.Series, rules: dict[str, int], share_of: str) -> Figure:
     figure, axes = new_axes(4.4, xlabel="Component", ylabel="Share", title=f"Shares of {share_of}")
     axes.bar(np.arange(len(shares)) + 1, shares, color=GREY)
     for k, (rule, label) in enumerate(RANK_RULES.items()):
-        # Rules that agree stand side by side. One beyond the last bar is in the legend only.
+        # Heights differ so that rules which agree all show. One past the end is only listed.
         place = rules[rule] + 0.5 if rules[rule] <= len(shares) else np.nan
-        height = {"ymin": 0, "ymax": 1 - 0.12 * k, "linestyle": "--" if k else "-", "zorder": 2 + k}
-        axes.axvline(place, color=COLOURS[k], label=f"{label}: {rules[rule]:,}", **height)
+        line, label = "--" if k else "-", f"{label}: {rules[rule]:,}"
+        axes.axvline(place, 0, 1 - 0.12 * k, color=COLOURS[k], linestyle=line, label=label)
     axes.set_xlim(0.3, len(shares) + 0.7)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))

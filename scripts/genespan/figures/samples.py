@@ -48,10 +48,11 @@ def _colour_by_group(figure: Figure, axes: Axes, points: np.ndarray, groups: pd.
     dots, others = _dots(len(points)), ~groups.isin(named).to_numpy()
     handles, labels = [], shortened(named, 24)
     for k, name in enumerate(named):
-        style = {"c": COLOURS[k % len(COLOURS)], "marker": MARKERS[k // len(COLOURS)]}
-        handles.append(axes.scatter(*points[groups.isin([name]).to_numpy()].T, **style, **dots))
+        x, y = points[groups.isin([name]).to_numpy()].T
+        colour, marker = COLOURS[k % len(COLOURS)], MARKERS[k // len(COLOURS)]
+        handles.append(axes.scatter(x, y, color=colour, marker=marker, **dots))
     if others.any():
-        handles.append(axes.scatter(*points[others].T, c="#CCCCCC", zorder=0, **dots))
+        handles.append(axes.scatter(*points[others].T, color="#CCCCCC", zorder=0, **dots))
         rest = groups.nunique() - len(named)
         labels.append(f"{rest} smaller groups" if rest else "no value")
     title = shortened([groups.name])[0]
@@ -84,8 +85,9 @@ def embedding(
         _colour_by_group(figure, axes, points, samples[name].iloc[rows])
     else:
         values = samples[name].to_numpy(dtype=float, na_value=np.nan)[rows]
-        axes.scatter(*points[np.isnan(values)].T, c=GREY, **_dots(len(rows)))
+        axes.scatter(*points[np.isnan(values)].T, color=GREY, **_dots(len(rows)))
         figure.colorbar(
-            axes.scatter(*points.T, c=values, **_dots(len(rows))), label=shortened([name], 40)[0]
+            axes.scatter(points[:, 0], points[:, 1], c=values, **_dots(len(rows))),
+            label=shortened([name], 40)[0],
         )
     return figure

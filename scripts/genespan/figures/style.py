@@ -14,7 +14,7 @@ WIDTH = 6.0
 
 mpl.rcParams.update(
     {
-        "axes.prop_cycle": mpl.cycler(color=COLOURS),
+        "axes.prop_cycle": f"cycler(color={list(COLOURS)})",
         "axes.spines.right": False,
         "axes.spines.top": False,
         "axes.titlesize": 10,

@@ -79,8 +79,8 @@ def _row_values(row: Row, layout: Layout, style: NumberStyle) -> np.ndarray:
             values[k] = style.parse(cell)
         except ValueError:
             raise InputError(
-                f"line {row.line}, column '{layout.header[layout.values[k]]}': '{cell[:40]}' is not "
-                "a number like the others. Correct it, or leave the cell empty if it is missing."
+                f"line {row.line}, column '{layout.header[layout.values[k]]}': '{cell[:40]}' is "
+                "not a number like the others. Correct it, or empty the cell if it is missing."
             ) from None
     return values
 

@@ -41,7 +41,7 @@ def evidence(equations: Equations, shared: Shared, regulators: np.ndarray) -> np
     perturbed = np.diff(equations.push.indptr) > 0
     if equations.stimuli is not None and equations.rates is None:
         perturbed |= np.ptp(equations.stimuli, axis=0) > 0
-    timed = equations.rates is not None or (equations.previous >= 0).any()
+    timed = equations.rates is not None or bool((equations.previous >= 0).any())
     timed = timed and not (shared.prior and shared.prior.shares_credit)
     return np.where(perturbed[regulators], "perturbation", "time" if timed else "association")
 

@@ -61,7 +61,7 @@ def hidden_inputs(equations: Equations) -> np.ndarray:
     series = equations.series[equations.rows]
     names = np.unique(series[series >= 0])
     changes = int(np.clip(MOST_INPUTS // max(len(names), 1), 1, MOST_CHANGES))
-    columns = [np.zeros((len(series), 0))]
+    columns: list[np.ndarray] = [np.zeros((len(series), 0))]
     for name in names:
         rows = np.flatnonzero(series == name)
         stride = max(2, -(-len(rows) // changes))

@@ -77,7 +77,7 @@ def perturbations_show(equations: Equations) -> bool:
     """Whether the perturbed genes themselves move as their labels say, beyond chance."""
     genes = np.flatnonzero(np.diff(equations.push.indptr))
     shifts = []
-    for gene in genes:
+    for gene in genes.tolist():
         points, levels = equations.perturbed_points(gene), equations.states[:, gene]
         above = np.sign(levels[points, None] - levels).mean(1)
         shifts.extend(above * np.sign(equations.push[points, gene].toarray()))

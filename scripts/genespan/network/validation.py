@@ -14,7 +14,7 @@ from genespan.sampling import assign_folds, subsample
 
 FOLDS = 5
 ENOUGH_TEST_ROWS = 10
-TARGETS = 200
+TARGETS = 1000
 
 
 def _sums_of_squares(

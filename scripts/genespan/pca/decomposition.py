@@ -107,7 +107,7 @@ def _true_svd(matrix: Matrix, centring: Centring) -> tuple[np.ndarray, np.ndarra
         values = np.empty((0, matrix.n_genes))
         blocks: Iterator[np.ndarray] = matrix.densified().each(lambda b, _: centring.apply(b))
         for block in blocks:
-            values = np.linalg.qr(np.vstack([values, block]), mode="r")
+            values = linalg.qr(np.vstack([values, block]), mode="r")[0][: matrix.n_genes]
     vectors, singular_values, _ = np.linalg.svd(values.T, full_matrices=False)
     return singular_values, vectors
 
@@ -117,7 +117,7 @@ def _is_small(matrix: Matrix) -> bool:
 
 
 def decompose(matrix: Matrix, centring: Centring, components: int) -> Components:
-    """At most `components` components of the analysed genes, each with its largest loading positive."""
+    """At most that many components of the analysed genes; each one's largest loading is > 0."""
     count, size = min(components, *matrix.shape), min(matrix.shape)
     vectors = None
     if not _is_small(matrix):

@@ -6,6 +6,8 @@ from scipy import linalg
 
 RULE_SHARE = 0.95
 TRACY_WIDOM_MARGIN = 4.0
+LEAST_NOISE_PART = 0.4
+NEGLIGIBLE = 1e-12
 SINKHORN_STEPS = 10
 LEAST_NOISE_SHARE = 1e-6
 PERMUTATIONS = 10
@@ -15,17 +17,32 @@ def _wide(values: np.ndarray) -> np.ndarray:
     return values if len(values) <= values.shape[1] else values.T
 
 
+def _noise_edge(noise: np.ndarray, columns: float) -> float:
+    """The largest eigenvalue that noise of this mean would give, with a Tracy-Widom margin."""
+    roots = np.sqrt([len(noise) - 0.5, columns - 0.5])
+    margin = TRACY_WIDOM_MARGIN * roots.sum() * np.sum(1 / roots) ** (1 / 3)
+    return (roots.sum() ** 2 + margin) * noise.mean() / columns
+
+
 def _above_noise(squares: np.ndarray, samples: int, genes: int) -> int:
-    """Count eigenvalues while each is beyond the largest that the remaining noise would give."""
-    for rank in range(min(samples, genes) - 1):
-        rows, columns, rest = samples - rank, genes - rank, squares[rank:].sum()
-        if rest <= 1e-12 * squares[0]:
-            return rank
-        edge = np.sqrt(rows - 0.5) + np.sqrt(columns - 0.5)
-        width = edge * ((rows - 0.5) ** -0.5 + (columns - 0.5) ** -0.5) ** (1 / 3)
-        if squares[rank] <= (edge**2 + TRACY_WIDOM_MARGIN * width) * rest / (rows * columns):
-            return rank
-    return min(samples, genes) - 1
+    """Count up while eigenvalues clear independent noise, then back until they clear the real rest.
+
+    Real genes are not independent, which widens the rest as if there were fewer of them.
+    """
+    squares = squares[squares > NEGLIGIBLE * squares[0]][: min(samples, genes)]
+    rank, longer = 0, max(samples, genes)
+    most = len(squares) - max(2, LEAST_NOISE_PART * len(squares))
+    while rank + 1 <= most and squares[rank] > _noise_edge(squares[rank:], longer - rank):
+        rank += 1
+    while rank:
+        rest = squares[rank:]
+        independent = (
+            len(rest) * rest.mean() ** 2 / (rest.var(ddof=1) + np.finfo(float).tiny ** 0.5)
+        )
+        if squares[rank - 1] > _noise_edge(rest, np.clip(independent, 1, longer - rank)):
+            break
+        rank -= 1
+    return rank
 
 
 def _eigen(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -68,8 +85,8 @@ def noise_edge_rank(centred: np.ndarray) -> int:
     values = _wide(centred / np.linalg.norm(centred, axis=0))
     squares, left = _eigen(values)
     for equalised in [_equalised_by_resolvent] * 3 + [_equalised_by_residual] * 2:
-        if np.median(squares[: min(shape)]) <= 1e-12 * squares[0]:
-            return int(np.sum(squares > 1e-12 * squares[0]))  # there is no noise to measure
+        if np.median(squares[: min(shape)]) <= NEGLIGIBLE * squares[0]:
+            return int(np.sum(squares > NEGLIGIBLE * squares[0]))  # there is no noise to measure
         values = equalised(values, squares, left, min(shape))
         squares, left = _eigen(values)
     return _above_noise(squares, *shape)

@@ -36,7 +36,7 @@ class Profile:
     @property
     def zero_share(self) -> float:
         """Among the genes that are seen at all."""
-        seen = max(np.count_nonzero(self.gene_total), 1)
+        seen = max(int(np.count_nonzero(self.gene_total)), 1)
         return 1 - float((self.sample_detected + self.sample_missing).mean()) / seen
 
 
@@ -66,8 +66,8 @@ def _profile_block(block: Block, _: slice) -> Profile:
         np.ones(block.shape[0]) @ finite,
         least,
         greatest,
-        np.mean(some % 1 == 0),
-        np.mean(some < 0),
+        float(np.mean(some % 1 == 0)),
+        float(np.mean(some < 0)),
     )
 
 
@@ -111,6 +111,13 @@ def _contradiction(profile: Profile, values: str) -> str | None:
                 "Set `values: counts`, or `values: abundance` for intensities."
             )
     return None
+
+
+def likely_values(profile: Profile) -> str:
+    if profile.whole_share > 0.3 and not _contradiction(profile, "counts"):
+        return "counts"
+    is_large = profile.greatest >= LARGEST_LOG and profile.negative_share < 0.2
+    return "abundance" if is_large or _contradiction(profile, "transformed") else "transformed"
 
 
 def check_values(profile: Profile, values: str, as_given: bool = False) -> None:

@@ -10,10 +10,10 @@ from genespan.preprocess.bulk import dispersion_trend, reference_profile, size_f
 from genespan.preprocess.profile import Profile
 
 DESCRIPTIONS = {
-    "bulk": "median-of-ratios size factors and a variance-stabilising transform",
-    "single_cell": "scaling to the median depth and log(1 + x)",
-    "abundance": "asinh(x / median positive value), a log that takes zeros",
-    "none": "no transform",
+    "bulk": "divided by median-of-ratios size factors and variance-stabilised",
+    "single_cell": "scaled to the median depth and transformed by log(1 + x)",
+    "abundance": "transformed by asinh(x / median positive value), a log that takes zeros",
+    "none": "used as given",
 }
 
 

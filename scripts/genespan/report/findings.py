@@ -34,8 +34,8 @@ def _data(analysis: Analysis) -> Iterator[str]:
     ]
     yield f"Left out: {'; '.join(losses)}." if losses else "Nothing was dropped."
     if read["missing"]:
-        yield f"Of {counted(read['missing'], 'missing value')}, those in kept genes were filled with the gene's mean."
-    yield f"The values were given {done['description']}."
+        yield f"There were {read['missing']:,} gaps; in kept genes, the gene's mean fills them."
+    yield f"The values were {done['description']}."
     if batch := analysis.settings["design"]["batch"]:
         yield f"The batch effect of '{batch}' was removed."
 
@@ -59,11 +59,13 @@ def _patterns(analysis: Analysis) -> Iterator[str]:
     notable = tests[
         (tests["q_value"] < SIGNIFICANT) & (tests["effect_size"] > LEAST_NOTABLE_EFFECT)
     ]
+    leading = [f"PC{k + 1}" for k in range(min(max(rank, 2), NAMED_COMPONENTS))]
     best = notable.sort_values("p_value").drop_duplicates("component").set_index("component")
+    best = best.reindex(leading).dropna(subset="annotation")
     follows = [
-        f"{name} follows '{best.loc[name, 'annotation']}' ({best.loc[name, 'effect_size']:.0%} of its variance)"
-        for name in (f"PC{k + 1}" for k in range(min(max(rank, 2), NAMED_COMPONENTS)))
-        if name in best.index
+        f"'{name}' explains "
+        + ", ".join(f"{share:.0%} of {axis}" for axis, share in rows["effect_size"].items())
+        for name, rows in best.groupby("annotation", sort=False)
     ]
     if len(tests):
         yield (
@@ -125,13 +127,13 @@ def _network(analysis: Analysis, method: str) -> Iterator[str]:
 
 
 def _autoencoder(analysis: Analysis) -> Iterator[str]:
-    yield f"Judged by how much of {analysis.share_of()} it retains in held-out samples:"
     for row in analysis.table("autoencoder/verdicts").to_dict("records"):
         yield (
-            f"At width {row['latent']} it is {VERDICTS[row['verdict']]} PCA, "
+            f"At width {row['latent']} it is {VERDICTS[row['verdict']]} PCA: it retains "
             f"{row['autoencoder']:.1%} against {row['pca']:.1%} (95% interval of the gain: "
-            f"{100 * row['gain_low']:+.1f} to {100 * row['gain_high']:+.1f} points)."
+            f"{100 * row['gain_low']:+z.1f} to {100 * row['gain_high']:+z.1f} points)."
         )
+    yield f"Both are shares of {analysis.share_of()}, in held-out samples."
 
 
 def _new_samples(analysis: Analysis) -> Iterator[str]:
@@ -149,16 +151,21 @@ def _attention(analysis: Analysis) -> Iterator[str]:
     yield from analysis.json("preprocess/summary")["warnings"]
     quality = analysis.table("preprocess/quality")
     if len(outliers := quality["sample"][quality["outlier"]]):
-        yield f"{counted(len(outliers), 'outlying sample')} stayed in the analysis: {listed(outliers)}."
+        yield f"These samples are outliers, and were kept: {listed(outliers)}."
     if analysis.ran("pca") and not analysis.settings["pca"]["centre"]:
-        yield "Centring is off, so the components are a plain SVD, not PCA: the first follows the mean."
+        yield "Centring is off: this is a plain SVD, not PCA, and its first axis follows the mean."
     if analysis.ran("network"):
         yield from analysis.json("network/summary")["warnings"]
+    for method in analysis.methods:
+        metrics = analysis.json(f"network/{method}/metrics")
+        heldout = metrics["edges"] and metrics["heldout"]
+        if heldout and heldout["network_r2"] <= heldout["no_edge_baseline_r2"]:
+            yield f"The {method} network predicts held-out samples no better than no edges do."
     for width in analysis.plan.latent:
         yield from analysis.json(f"autoencoder/{width}/summary")["warnings"]
         units = analysis.table(f"autoencoder/{width}/units")
         if len(idle := units["unit"][units["status"] != "active"]):
-            yield f"In the code of width {width}, these units are dead or duplicates: {listed(idle)}."
+            yield f"At width {width}, these units are dead or duplicates: {listed(idle)}."
     yield from analysis.plan.left_out
 
 

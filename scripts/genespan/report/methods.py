@@ -7,21 +7,24 @@ from genespan.report.analysis import Analysis
 from genespan.version import VERSION
 
 REFERENCES = {
-    "Mölder et al. 2021": "Sustainable data analysis with Snakemake. F1000Research 10:33.",
-    "Anders and Huber 2010": "Differential expression analysis for sequence count data. Genome Biology 11:R106.",
-    "Ritchie et al. 2015": "limma powers differential expression analyses for RNA-sequencing and microarray studies. Nucleic Acids Research 43:e47.",
-    "Landa and Kluger 2023": "The Dyson equalizer: adaptive noise stabilization for low-rank signal detection and recovery. arXiv:2306.11263.",
-    "Chung and Storey 2015": "Statistical significance of variables driving systematic variation in high-dimensional data. Bioinformatics 31:545.",
-    "Yeung et al. 2002": "Reverse engineering gene networks using singular value decomposition and robust regression. PNAS 99:6163.",
-    "Sundararajan et al. 2017": "Axiomatic attribution for deep networks. ICML, PMLR 70:3319.",
-}  # fmt: skip
+    "Mölder et al. 2021": "F1000Research 10:33",
+    "Anders and Huber 2010": "Genome Biology 11:R106",
+    "Ritchie et al. 2015": "Nucleic Acids Research 43:e47",
+    "Landa and Kluger 2023": "arXiv:2306.11263",
+    "Chung and Storey 2015": "Bioinformatics 31:545",
+    "Yeung et al. 2002": "PNAS 99:6163",
+    "Sundararajan et al. 2017": "Proceedings of Machine Learning Research 70:3319",
+}
 
 
 def _preprocessing(analysis: Analysis) -> Iterator[str]:
     settings, done = analysis.settings, analysis.json("preprocess/summary")
     cited = " (Anders and Huber 2010)" if done["normalisation"] == "bulk" else ""
-    yield f"Values were given {done['description']}{cited}."
-    yield f"After constant and mostly missing genes were removed, {done['genes']:,} genes in {done['samples']:,} samples remained."
+    yield f"Values were {done['description']}{cited}."
+    yield (
+        "Constant and mostly missing genes were removed, which left "
+        f"{done['genes']:,} genes in {done['samples']:,} samples."
+    )
     if batch := settings["design"]["batch"]:
         roles = [settings["design"][role] for role in ("series", "time", "target", "perturbation")]
         kept = ", ".join(filter(None, [*(settings["design"]["protect"] or []), *roles]))
@@ -37,7 +40,7 @@ def _network(analysis: Analysis, method: str) -> str:
     if method == "svd":
         return "The minimum-norm solution was found by SVD."
     if method == "l1":
-        return f"The solution of least reweighted L1 norm was found by homotopy (noise: {settings['noise']})."
+        return f"A reweighted L1 solution was found by homotopy (noise: {settings['noise']})."
     is_sparse = analysis.json(f"network/{method}/metrics")["model"] == "few regulators"
     model = "spike-and-slab regression" if is_sparse else "regression against a ridge background"
     return (
@@ -50,27 +53,29 @@ def _stages(analysis: Analysis) -> Iterator[str]:
     if analysis.ran("pca"):
         matrix = "mean-centred" if analysis.settings["pca"]["centre"] else "uncentred"
         yield (
-            f"{len(analysis.table('pca/variance'))} components were computed by SVD of the {matrix} "
-            "matrix, and the rank was chosen at the noise edge after equalising noise levels "
+            f"SVD of the {matrix} matrix gave {len(analysis.table('pca/variance'))} components, "
+            "and the rank was chosen at the noise edge after equalising noise levels "
             "(Landa and Kluger 2023)."
         )
     if analysis.ran("genes"):
         yield (
-            f"A panel of {len(analysis.table('genes/panel'))} genes was chosen by regularised column "
-            "subset selection and scored by cross-validation; genes were tested against "
+            f"A panel of {len(analysis.table('genes/panel'))} genes was chosen by regularised "
+            "column subset selection and scored by cross-validation; genes were tested against "
             "components by the jackstraw (Chung and Storey 2015)."
         )
     if analysis.ran("network"):
         size = analysis.json("network/summary")
         yield (
-            f"The model dX/dt = J·X + B (Yeung et al. 2002) was fitted to {size['equations']:,} equations "
-            f"for each of {size['targets']:,} genes, with {size['regulators']:,} candidate regulators."
+            "The model dX/dt = J·X + B (Yeung et al. 2002) was fitted to "
+            f"{size['equations']:,} equations for each of {size['targets']:,} genes, with "
+            f"{size['regulators']:,} candidate regulators."
         )
         yield from (_network(analysis, method) for method in analysis.methods)
     if analysis.ran("autoencoder"):
         settings = analysis.settings["autoencoder"]
+        widths = " and ".join(map(str, analysis.plan.latent))
         yield (
-            f"A {settings['architecture']} autoencoder of width {' and '.join(map(str, analysis.plan.latent))} "
+            f"A {settings['architecture']} autoencoder of width {widths} "
             f"was compared with PCA on held-out samples over {settings['seeds']} seeds, and its "
             "units were attributed to genes by integrated gradients (Sundararajan et al. 2017)."
         )

@@ -8,8 +8,15 @@ from pathlib import Path
 from genespan.errors import InputError, concerning, with_nearest
 
 FILE_SETTINGS = (
-    "matrix", "samples", "rates", "stimuli", "regulators", "known_network", "gene_sets", "new_samples",
-)  # fmt: skip
+    "matrix",
+    "samples",
+    "rates",
+    "stimuli",
+    "regulators",
+    "known_network",
+    "gene_sets",
+    "new_samples",
+)
 MATRIX_SETTINGS = ("matrix", "new_samples")
 TENX_FILES = (("matrix.mtx",), ("features.tsv", "genes.tsv"), ("barcodes.tsv",))
 

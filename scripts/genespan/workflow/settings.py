@@ -75,7 +75,8 @@ def expected(schema: dict) -> str:
         return " or ".join(f"`{option}`" for option in schema["enum"])
     kind = _kinds(schema)[0]
     if kind == "array":
-        return f"a {'non-empty ' if 'minItems' in schema else ''}list, each {expected(schema['items'])}"
+        filled = "non-empty " if "minItems" in schema else ""
+        return f"a {filled}list, each {expected(schema['items'])}"
     bounds = " and ".join(
         f"{words} {schema[key]:,}" for key, words in BOUNDS.items() if key in schema
     )
@@ -92,7 +93,8 @@ def _explain(error: ValidationError) -> str:
     if error.validator == "additionalProperties":
         unknown = [prefix + key for key in given if key not in schema["properties"]]
         known = [prefix + key for key in schema["properties"]]
-        return f"{dataset}unknown setting {with_nearest(unknown, known)}. Use one of {listed(known, 20)}."
+        cure = f"Use one of {listed(known, len(known))}."
+        return f"{dataset}unknown setting {with_nearest(unknown, known)}. {cure}"
     if error.validator == "required":
         key = next(key for key in schema["required"] if key not in given)
         return f"{dataset}`{key}` is missing. Add it. {schema['properties'][key]['description']}"

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from genespan.design import Roles
+from genespan.files.matrices import read_matrix
+from genespan.files.sheet import join_sheet
+from genespan.preprocess.batch import fit_batch_effects
+from running import execute, shared_dataset, table
+
+pytestmark = pytest.mark.integration
+SCRIPT = """
+paths <- commandArgs(TRUE)
+values <- as.matrix(read.delim(paths[1], row.names = 1, check.names = FALSE))
+sheet <- read.delim(paths[2], row.names = 1)[colnames(values), ]
+kept <- model.matrix(~cancer, sheet)
+removed <- limma::removeBatchEffect(values, factor(sheet$batch), design = kept)
+write.table(removed, "limma.tsv", sep = "\\t", col.names = NA)
+"""
+
+
+def test_batch_removal_equals_limma(shared, tmp_path):
+    block = shared_dataset("bladderbatch")
+    (tmp_path / "limma.R").write_text(SCRIPT)
+    execute(["Rscript", "limma.R", block["matrix"], block["samples"]], tmp_path)
+    read = read_matrix([block["matrix"]], "transformed")
+    samples = join_sheet(read.samples, read.genes.index, block["samples"])
+    effects = fit_batch_effects(read.matrix, samples, Roles(**block["design"]))
+    removed = effects.remove(read.matrix, samples["batch"]).to_array()
+    np.testing.assert_allclose(removed.T, table(tmp_path / "limma.tsv", 0), atol=1e-9)

@@ -1,0 +1,110 @@
+"""Network inference in one call, for tests and benchmarks."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from genespan.design import Roles, holdout_groups
+from genespan.files.lists import read_known_network, read_regulators
+from genespan.files.matrices import read_matrix
+from genespan.files.sheet import join_sheet
+from genespan.matrix import Matrix
+from genespan.network.calling import call_network
+from genespan.network.equations import build_equations
+from genespan.network.experiment import read_experiment
+from genespan.network.inference import block_targets, fit_shared, solve_targets
+from genespan.simulate import (
+    hill_network,
+    linear_network,
+    measured_rates,
+    observe,
+    perturbed,
+    stimulated,
+    time_series,
+)
+from running import shared_dataset
+
+ROLES = ("series", "time", "target", "perturbation")
+DESIGNS = {
+    "rates": lambda system, rng: [measured_rates(system, 60, rng)],
+    "time series": lambda system, rng: [time_series(system, 12, [0, 0.3, 0.6, 1, 1.5, 2, 3], rng)],
+    "stimuli": lambda system, rng: [stimulated(system, 80, rng)],
+    "knockouts": lambda system, rng: [perturbed(system, "knockout", 2, 10)],
+    "knockdowns": lambda system, rng: [perturbed(system, "knockdown", 3, 10)],
+    "series and knockouts": lambda system, rng: [
+        time_series(system, 6, [0, 0.5, 1, 2, 3], rng),
+        perturbed(system),
+    ],
+}
+SYSTEMS = {"linear": linear_network, "Hill": hill_network}
+
+
+def equations_of(system, experiment, **options):
+    genes, samples = pd.DataFrame({"symbol": system.genes}, system.genes), experiment.samples
+    roles = Roles(**{role: role for role in ROLES if role in samples})
+    return build_equations(
+        Matrix.of(experiment.states),
+        genes,
+        read_experiment(samples, roles, genes),
+        holdout_groups(samples, roles),
+        rates=experiment.rates,
+        stimuli=experiment.stimuli if experiment.stimuli.any() else None,
+        **options,
+    )
+
+
+def simulated(kind, design, noise, seed, genes=50):
+    rng = np.random.default_rng(seed)
+    system = SYSTEMS[kind](genes, rng)
+    return system, equations_of(system, observe(DESIGNS[design](system, rng), noise, rng))
+
+
+def real(name):
+    """A shared dataset's equations and known edges."""
+    block = shared_dataset(name)
+    read, roles = read_matrix([block["matrix"]], block["values"]), Roles(**block.get("design", {}))
+    samples = join_sheet(read.samples, read.genes.index, block.get("samples"))
+    equations = build_equations(
+        read.matrix,
+        read.genes,
+        read_experiment(samples, roles, read.genes),
+        holdout_groups(samples, roles),
+        regulators=read_regulators(block["regulators"], read.genes)
+        if "regulators" in block
+        else None,
+        is_abundance=block["values"] == "abundance",
+    )
+    return equations, read_known_network(block["known_network"], read.genes)
+
+
+def shuffled(equations, seed):
+    return replace(equations, states=np.random.default_rng(seed).permuted(equations.states, axis=0))
+
+
+def infer(equations, method="posterior", noise="auto", seed=0, blocks=1, max_edges=100_000):
+    shared, genes = fit_shared(equations, method, noise, seed), len(equations.genes)
+    parts = [
+        solve_targets(equations, shared, block_targets(genes, block, blocks), max_edges)
+        for block in range(blocks)
+    ]
+    return call_network(equations, shared, parts, 0.1, max_edges)
+
+
+def jacobian(network, genes):
+    values, edges = np.diag(network.decay["self_weight"]), network.edges
+    values[genes.get_indexer(edges["target"]), genes.get_indexer(edges["regulator"])] = edges[
+        "weight"
+    ]
+    return values
+
+
+def true_weights(system, edges):
+    """The planted weight of each listed edge."""
+    return system.weights[
+        tuple(system.genes.get_indexer(edges[end]) for end in ("target", "regulator"))
+    ]
+
+
+def exact_share(found, system):
+    return np.mean(np.abs(found - system.jacobian).max(1) < 1e-6)

@@ -1,0 +1,46 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from genespan.design import Roles
+from genespan.errors import InputError
+from genespan.network.equations import build_equations
+from genespan.network.experiment import read_experiment
+from planted import expression
+
+
+def experiment_of(**columns):
+    data = expression(np.zeros((len(next(iter(columns.values()))), 3)), **columns)
+    return read_experiment(data.samples, Roles(**{role: role for role in columns}), data.genes)
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"target": ["G1", "TP53"]}, "S2: TP53"),
+        ({"series": ["a", "a", "b"], "time": [0, 1, 0]}, "'b' has one .samples 'S3'"),
+        ({"series": ["a", "a"], "time": ["0", "2h"]}, "S2: 2h"),
+        ({"target": ["G1", "G2"], "perturbation": ["KO", "mutant"]}, "S2: mutant"),
+        ({"target": ["G1", None], "perturbation": ["KO", "KO"]}, "no target: 'S2'"),
+    ],
+)
+def test_an_unusable_design_names_its_rows(columns, message):
+    with pytest.raises(InputError, match=message):
+        experiment_of(**columns)
+
+
+def test_several_targets_and_controls():
+    found = experiment_of(
+        target=["G1+g3", "non-targeting", "G2"], perturbation=["Knockout", None, "OE"]
+    )
+    assert found.push.toarray().tolist() == [[-1, 0, -1], [0, 0, 0], [0, 1, 0]]
+    assert found.control.tolist() == [False, True, False]
+
+
+def test_replicates_are_averaged_and_points_ordered_in_time():
+    values = np.array([[5.0], [0], [2], [9], [7], [1], [3]]) * [1, 2, 3]
+    experiment = experiment_of(series=[*"aaaaabb"], time=[3, 0, 0, 10, 4, 0, 2])
+    genes = pd.DataFrame({"symbol": [*"xyz"]})
+    equations = build_equations(expression(values).matrix, genes, experiment, np.zeros(7))
+    assert equations.states[:, 0].tolist() == [1, 5, 7, 9, 1, 3]
+    assert equations.step[equations.rows].tolist() == [3, 1, 6, 2]

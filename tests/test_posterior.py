@@ -1,0 +1,68 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from genespan.network.inference import fit_shared
+from genespan.network.validation import heldout_prediction
+from networks import DESIGNS, infer, shuffled, simulated, true_weights
+
+
+@pytest.mark.parametrize("design", DESIGNS)
+def test_calls_are_mostly_true_and_rightly_signed(design):
+    false_shares, found, signs = [], [], []
+    for seed in range(3):
+        system, equations = simulated("linear", design, 0.05, seed)
+        edges = infer(equations).edges
+        truth = true_weights(system, edges)
+        false_shares.append(np.mean(truth == 0))
+        found.append(np.count_nonzero(truth) / np.count_nonzero(system.weights))
+        signs.extend((np.sign(truth) == np.sign(edges["weight"]))[truth != 0])
+    assert np.mean(false_shares) <= 0.15
+    assert np.mean(found) > 0.5
+    assert np.mean(signs) > 0.98
+
+
+@pytest.mark.parametrize("design", ["time series", "knockouts"])
+def test_shuffled_genes_give_no_edges(design):
+    _, equations = simulated("Hill", design, 0.05, 0)
+    assert sum(len(infer(shuffled(equations, seed)).edges) > 0 for seed in range(10)) <= 1
+
+
+@pytest.mark.parametrize("method", ["posterior", "l1", "svd"])
+def test_threads_and_blocks_change_nothing(method, monkeypatch):
+    _, equations = simulated("Hill", "series and knockouts", 0.05, 0, genes=100)
+    monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    alone = infer(equations, method, max_edges=500)
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    split = infer(equations, method, blocks=5, max_edges=500)
+    for name in ("edges", "ranking", "decay"):
+        pd.testing.assert_frame_equal(getattr(alone, name), getattr(split, name), check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("design", "evidence"),
+    [("time series", "time"), ("knockouts", "perturbation"), ("stimuli", "perturbation")],
+)
+def test_evidence_follows_the_design(design, evidence):
+    assert set(infer(simulated("linear", design, 0.05, 0)[1]).edges["evidence"]) == {evidence}
+
+
+def test_unlabelled_steady_states_give_associations_among_listed_regulators():
+    _, equations = simulated("linear", "stimuli", 0.02, 0)
+    edges = infer(replace(equations, stimuli=None, regulators=np.arange(20))).edges
+    assert set(edges["evidence"]) == {"association"}
+    assert set(edges["regulator"]) <= set(equations.genes.index[:20])
+
+
+def test_heldout_prediction_tells_a_network_from_none():
+    _, equations = simulated("linear", "time series", 0.03, 0)
+
+    def gain(equations):
+        shared = fit_shared(equations, "posterior", "auto", 0)
+        heldout = heldout_prediction(equations, shared, 0.1, 1000)
+        return heldout["network_r2"] - heldout["no_edge_baseline_r2"]
+
+    assert gain(equations) > 0.2
+    assert gain(shuffled(equations, 0)) < 0.01

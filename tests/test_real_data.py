@@ -1,0 +1,96 @@
+"""Against published answers. These skip where the real datasets are absent."""
+
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import fisher_exact
+
+from genespan.files.matrices import read_matrix
+from genespan.network.scoring import score_against_known
+from genespan.preprocess.profile import profile_matrix
+from genespan.workflow.inputs import find_files
+from networks import infer, real
+from running import run, shared_dataset, table
+
+
+@pytest.fixture(scope="module")
+def results(shared, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("real")
+    bladder = shared_dataset("bladderbatch")
+    datasets = {
+        "pasilla": shared_dataset("pasilla") | {"preprocess": {"top_genes": 500}},
+        "spellman": shared_dataset("spellman"),
+        "corrected": bladder,
+        "uncorrected": bladder | {"design": {}},
+    }
+    targets = ["pasilla/report.html", "spellman/genes/significance.tsv"]
+    targets += [f"{name}/pca/associations.tsv" for name in ("corrected", "uncorrected", "spellman")]
+    run(folder, {"datasets": datasets}, *(f"results/{target}" for target in targets))
+    return folder / "results"
+
+
+def test_pasilla_matches_deseq2(results, shared):
+    answers = (shared / "pasilla/r_answers.txt").read_text()
+    expected = np.array(re.findall(r"\d\.\d{6,}", answers)[:7], dtype=float)
+    np.testing.assert_allclose(
+        table(results / "pasilla/preprocess/samples.tsv")["size_factor"], expected, atol=1e-6
+    )
+    np.testing.assert_allclose(
+        table(results / "pasilla/pca/variance.tsv")["variance_ratio"][:2], [0.566, 0.304], atol=0.01
+    )
+
+
+def test_the_batch_axis_is_found_and_then_gone(results):
+    def least_q(name):
+        tests = table(results / name / "pca/associations.tsv").query("annotation == 'batch'")
+        return tests["q_value"]
+
+    assert least_q("uncorrected").min() < 1e-4
+    # Cancer is protected and unevenly spread over batches, so its axis still differs by batch.
+    tests = table(results / "corrected/pca/associations.tsv")
+    cancer = tests.query("annotation == 'cancer' and q_value < 0.05")["component"]
+    assert (
+        tests[~tests["component"].isin(cancer)].query("annotation == 'batch'")["q_value"].min()
+        > 0.05
+    )
+
+
+def test_periodic_components_hold_the_cell_cycle_genes(results, shared):
+    assert json.loads((results / "spellman/input/summary.json").read_text())["missing"] == 28_127
+    phases = table(results / "spellman/pca/associations.tsv").query("annotation == 'Phase'")
+    tests = table(results / "spellman/genes/significance.tsv")
+    periodic = tests[tests["component"].isin(phases.nsmallest(2, "p_value")["component"])]
+    is_called = periodic.groupby("gene")["q_value"].min() < 0.01
+    is_listed = is_called.index.isin(
+        (shared / "spellman/cell_cycle_800_genes.txt").read_text().split()
+    )
+    test = fisher_exact(pd.crosstab(is_called, is_listed))
+    assert test.statistic > 4
+    assert test.pvalue < 1e-30
+
+
+@pytest.mark.parametrize(
+    ("design", "goal"), [("timeseries", 0.40), ("all", 0.63), ("multifactorial", 0.25)]
+)
+def test_dream4(design, goal, shared):
+    scores = []
+    for k in (1, 2, 3):
+        equations, known = real(f"dream4_{k}_{design}")
+        network = infer(equations)
+        scores.append(
+            score_against_known(equations, network.ranking, network.edges, known, 10**5)[0]
+        )
+    assert np.mean([each["aupr"] for each in scores]) >= goal
+    assert np.mean([each["sign_agreement"] for each in scores]) >= 0.95
+
+
+def test_every_real_format_gives_its_figures(shared):
+    manifest = table(shared / "formats/manifest.tsv").query("genes > 0")
+    for row in manifest.itertuples():
+        files = find_files(str(shared / "formats" / row.file), "matrix", lambda _: False)
+        found = profile_matrix(read_matrix(files, "counts").matrix).summary(False)
+        expected = (row.genes, row.samples, pytest.approx(row.total, rel=1e-6))
+        assert (found["genes"], found["samples"], found["total"]) == expected, row.file
