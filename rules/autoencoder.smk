@@ -112,7 +112,7 @@ rule explain_latent:
         mem_mb=memory_for("stream"),
         runtime=minutes_for("stream"),
     params:
-        roles=roles("series", "batch", "group", "label"),
+        roles=setting("design"),
         seed=setting("seed"),
         stamps=stamps("gene_sets"),
         code=code("explain_latent.py"),

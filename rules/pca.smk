@@ -106,7 +106,7 @@ rule explain_components:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        roles=roles("series", "batch", "group", "label"),
+        roles=setting("design"),
         stamps=stamps("gene_sets"),
         code=code("explain_components.py"),
     script:

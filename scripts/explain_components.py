@@ -5,6 +5,7 @@ from genespan.design import Roles
 from genespan.files.h5ad import read_h5ad
 from genespan.files.lists import read_gene_sets
 from genespan.files.results import read_table, write_table
+from genespan.preprocess.batch import batch_covariates
 
 
 def main(job: Job) -> None:
@@ -13,11 +14,12 @@ def main(job: Job) -> None:
         read_table(job.input.scores, "sample"),
         read_table(job.input.loadings, "gene"),
     )
-    factors = Roles(**job.params.roles).factors(expression.samples)
+    samples, roles = expression.samples, Roles(**job.params.roles)
     sets = read_gene_sets(job.input.gene_sets, expression.genes) if job.input.gene_sets else {}
-    write_table(
-        job.output.associations, annotation_associations(scores, expression.samples, factors)
+    tests = annotation_associations(
+        scores, samples, roles.factors(samples), batch_covariates(samples, roles)
     )
+    write_table(job.output.associations, tests)
     write_table(job.output.enrichment, enrichment(loadings, sets))
 
 

@@ -9,6 +9,7 @@ from genespan.files.h5ad import read_h5ad
 from genespan.files.lists import read_gene_sets
 from genespan.files.results import write_table
 from genespan.files.store import load
+from genespan.preprocess.batch import batch_covariates
 from genespan.sampling import subsample
 
 
@@ -24,11 +25,14 @@ def main(job: Job) -> None:
     )
     weights = features.pivot(index="gene", columns="unit", values="attribution")[encoder.names]
     sets = read_gene_sets(job.input.gene_sets, expression.genes) if job.input.gene_sets else {}
-    factors = Roles(**job.params.roles).factors(samples)
+    roles = Roles(**job.params.roles)
+    tests = annotation_associations(
+        codes, samples, roles.factors(samples), batch_covariates(samples, roles)
+    )
     write_table(job.output.latent, codes)
     write_table(job.output.features, features)
     write_table(job.output.units, unit_health(codes).assign(attribution_error=errors))
-    write_table(job.output.associations, annotation_associations(codes, samples, factors))
+    write_table(job.output.associations, tests)
     write_table(job.output.enrichment, enrichment(weights, sets))
 
 

@@ -49,13 +49,7 @@ def test_the_batch_axis_is_found_and_then_gone(results):
         return tests["q_value"]
 
     assert least_q("uncorrected").min() < 1e-4
-    # Cancer is protected and unevenly spread over batches, so its axis still differs by batch.
-    tests = table(results / "corrected/pca/associations.tsv")
-    cancer = tests.query("annotation == 'cancer' and q_value < 0.05")["component"]
-    assert (
-        tests[~tests["component"].isin(cancer)].query("annotation == 'batch'")["q_value"].min()
-        > 0.05
-    )
+    assert least_q("corrected").min() > 0.05
 
 
 def test_periodic_components_hold_the_cell_cycle_genes(results, shared):

@@ -65,6 +65,20 @@ def explained_share(
     return 1 - (1 - share) * (len(values) - 1) / spare if adjusted else share, p_values
 
 
+def _partial_share(
+    values: np.ndarray, column: pd.Series, covariates: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The share of variance that a factor explains beyond some covariates, and its F-test."""
+    left, ranks = [], []
+    for design in (covariates, np.hstack([covariates, design_columns(column, True)])):
+        fitted, _, rank, _ = np.linalg.lstsq(design, values, 1e-10)
+        left.append(np.sum((values - design @ fitted) ** 2, axis=0) + 1e-300)
+        ranks.append(rank)
+    share = np.maximum(left[0] - left[1], 0) / np.maximum(values.var(0) * len(values), 1e-300)
+    spare, terms = max(len(values) - ranks[1], 1), ranks[1] - ranks[0]
+    return share, special.betainc(spare / 2, terms / 2, np.minimum(left[1] / left[0], 1))
+
+
 def _with_q_values(parts: list[tuple], columns: list[str]) -> pd.DataFrame:
     tables = [pd.DataFrame(dict(zip(columns, part, strict=True))) for part in parts]
     table = pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=columns)
@@ -72,12 +86,18 @@ def _with_q_values(parts: list[tuple], columns: list[str]) -> pd.DataFrame:
 
 
 def annotation_associations(
-    scores: pd.DataFrame, samples: pd.DataFrame, factors: tuple[str, ...] = ()
+    scores: pd.DataFrame,
+    samples: pd.DataFrame,
+    factors: tuple[str, ...] = (),
+    covariates: dict[str, np.ndarray] | None = None,
 ) -> pd.DataFrame:
     """Each axis against each annotation. The effect size is the share of its variance explained."""
     parts = []
     for name, column in samples.items():
-        if is_informative(column):
+        if covariates and name in covariates and is_informative(column):
+            tested = _partial_share(scores.to_numpy(), column, covariates[name])
+            parts.append((scores.columns, name, "anova beyond protected", *tested))
+        elif is_informative(column):
             present = column.notna().to_numpy()
             as_factor = name in factors or is_factor(column)
             tested = explained_share(scores.to_numpy()[present], column[present], as_factor)

@@ -1,5 +1,7 @@
 """Words that figures and the report share."""
 
+import re
+
 import pandas as pd
 
 RANK_RULES = {
@@ -23,6 +25,15 @@ def share_label(genes: int, is_centred: bool = True) -> str:
 
 def axis_labels(shares: pd.Series) -> list[str]:
     return [f"{name} ({share:.1%})" for name, share in shares.items()]
+
+
+def largest_groups(column: pd.Series, most: int) -> list:
+    """In reading order, so that day 2 comes before day 10."""
+    sizes = column.value_counts()
+    return sorted(
+        sizes[sizes > 0].index[:most],
+        key=lambda name: re.sub(r"\d+", lambda m: m[0].zfill(20), str(name)),
+    )
 
 
 def gene_labels(genes: pd.DataFrame) -> pd.Series:

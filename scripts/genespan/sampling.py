@@ -13,7 +13,12 @@ def subsample(count: int, seed: int, most: int = MOST_ANALYSED) -> np.ndarray:
 
 
 def assign_folds(groups: np.ndarray, folds: int, seed: int) -> np.ndarray:
-    """A fold for each sample. Groups stay whole, and folds come out about equally large."""
+    """A fold for each sample. Groups stay whole, and folds come out about equally large.
+
+    A lone group cannot be held out whole, so it is cut into stretches.
+    """
+    if len(np.unique(groups)) < 2:
+        groups = np.arange(len(groups)) * folds // len(groups)
     _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     rng = np.random.default_rng(seed)
     # Large groups go first, so that small ones can even the folds out; jitter varies the order.

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from genespan.associations import is_factor, leading_annotation
 from genespan.figures.style import BLUE, COLOURS, GREY, RED, name_rows, new_axes, shortened
+from genespan.labels import largest_groups
 from genespan.sampling import subsample
 
 MOST_NAMED = 40
@@ -43,8 +44,7 @@ def sample_quality(quality: pd.DataFrame) -> Figure:
 
 def _colour_by_group(figure: Figure, axes: Axes, points: np.ndarray, groups: pd.Series) -> None:
     """The largest groups are told apart; a legend of more could not be read."""
-    sizes = groups.value_counts()
-    named = sorted(sizes[sizes > 0].index[: len(COLOURS) * len(MARKERS)])
+    named = largest_groups(groups, len(COLOURS) * len(MARKERS))
     dots, others = _dots(len(points)), ~groups.isin(named).to_numpy()
     handles, labels = [], shortened(named, 24)
     for k, name in enumerate(named):

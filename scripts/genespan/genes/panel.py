@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from genespan.centre import Centring
+from genespan.genes.decoder import heldout_errors
 from genespan.genes.selection import select_panel
 from genespan.matrix import Matrix
 from genespan.pca.decomposition import decompose
@@ -14,7 +15,6 @@ from genespan.sampling import assign_folds
 
 FOLDS = 5
 SUBSTITUTES = 5
-DECODER_RIDGES = np.geomspace(1e-6, 10, 15)
 
 
 @dataclass(frozen=True)
@@ -34,21 +34,23 @@ class Split:
 
     centring: Centring
     train: np.ndarray
+    groups: np.ndarray
     test: np.ndarray
+
+    def errors(self, order: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        return heldout_errors(self.train, self.groups, self.test, order, sizes)
 
 
 def splits(
     matrix: Matrix, groups: np.ndarray, settings: PanelSettings, seed: int
 ) -> Iterator[Split]:
-    if len(np.unique(groups)) < 2:
-        groups = np.arange(len(groups))  # a single series cannot be held out whole
     folds = assign_folds(groups, FOLDS, seed)
     for fold in np.unique(folds):
         train, test = (
             matrix.samples(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)
         )
         centring = Centring.fit(train, settings.top_genes, settings.scale, settings.include)
-        yield Split(centring, centring.array(train), centring.array(test))
+        yield Split(centring, centring.array(train), groups[folds != fold], centring.array(test))
 
 
 def choose(centred: np.ndarray, centring: Centring, settings: PanelSettings) -> np.ndarray:
@@ -56,36 +58,6 @@ def choose(centred: np.ndarray, centring: Centring, settings: PanelSettings) -> 
     include = np.searchsorted(centring.columns, settings.include)
     exclude = np.flatnonzero(np.isin(centring.columns, settings.exclude))
     return select_panel(centred, settings.size, include.tolist(), exclude.tolist())
-
-
-def heldout_errors(split: Split, order: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Test sum of squares when the first k genes of `order` rebuild the rest, for each size k.
-
-    The decoder is a ridge regression whose penalty is set by generalised cross-validation on the
-    training samples. Panel genes are measured, so they carry no error.
-    """
-    train, test = split.train[:, order], split.test[:, order]
-    train_products, test_products = train.T @ split.train, test.T @ split.test
-    totals = np.sum(split.train**2), np.sum(split.test**2)
-    lengths = np.sqrt(np.sum(train**2, axis=0)) + np.finfo(float).tiny
-
-    # Sums over the genes outside the panel, for every prefix, need only these small matrices.
-    train_all, cross_all = train_products @ train_products.T, test_products @ train_products.T
-    errors = []
-    for k in np.minimum(sizes, len(order)):
-        gram, test_gram = train_products[:k, order[:k]], test_products[:k, order[:k]]
-        train_outer, cross = train_all[:k, :k] - gram @ gram, cross_all[:k, :k] - test_gram @ gram
-        values, vectors = np.linalg.eigh(gram / lengths[:k] / lengths[:k, None])
-        values, vectors = np.maximum(values, 0), vectors / lengths[:k, None]
-        energy = np.sum(vectors * (train_outer @ vectors), axis=0)
-        inverse = 1 / (values + DECODER_RIDGES[:, None])
-        left = totals[0] - np.trace(gram) - (2 * inverse - values * inverse**2) @ energy
-        spare = np.maximum(len(train) - 1 - inverse @ values, 1e-3)
-        best = np.argmin(np.maximum(left, 1e-9 * totals[0]) / spare**2)
-        solve = vectors * inverse[best] @ vectors.T
-        fitted = np.sum(solve @ test_gram @ solve * train_outer)
-        errors.append(max(totals[1] - np.trace(test_gram) - 2 * np.sum(solve * cross) + fitted, 0))
-    return np.array(errors)
 
 
 def _top_loadings(loadings: np.ndarray, size: int) -> np.ndarray:
@@ -112,7 +84,7 @@ def panel_curves(
         }
         squares = np.sum(split.test**2)
         kept = np.cumsum(np.sum((split.test @ loadings) ** 2, axis=0))
-        fold = {name: heldout_errors(split, order, sizes) for name, order in orders.items()}
+        fold = {name: split.errors(order, sizes) for name, order in orders.items()}
         errors.append(
             pd.DataFrame(fold | {"pca": squares - kept[np.minimum(sizes, len(kept)) - 1]})
         )

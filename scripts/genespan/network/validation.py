@@ -79,10 +79,7 @@ def heldout_prediction(
     """
     targets = subsample(len(equations.genes), shared.seed, TARGETS)
     most = max(max_edges * len(targets) // len(equations.genes), 1)
-    groups, points = equations.group, len(equations.group)
-    if len(np.unique(groups)) < 2:
-        groups = np.arange(points) * FOLDS // points  # stretches of the only series
-    folds = assign_folds(groups, FOLDS, shared.seed)
+    folds = assign_folds(equations.group, FOLDS, shared.seed)
     errors, tested = np.zeros(3), 0
     for fold in np.unique(folds)[::-1]:
         is_test = folds == fold

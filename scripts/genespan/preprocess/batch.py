@@ -65,16 +65,27 @@ def _protected_design(protected: list[pd.Series], as_factor: list[bool], count: 
     return np.hstack([np.ones((count, 1)), *map(design_columns, protected, as_factor)])
 
 
+def _protected(samples: pd.DataFrame, roles: Roles) -> tuple[list[pd.Series], list[bool]]:
+    """The columns whose effects are kept, and whether each is a factor."""
+    roled = {role: roles.column(role, samples) for role in PROTECTED_ROLES if getattr(roles, role)}
+    named = [find_column(samples, name, "design.protect") for name in roles.protect or ()]
+    as_factor = [role != "time" or is_factor(column) for role, column in roled.items()]
+    return [*roled.values(), *named], [*as_factor, *map(is_factor, named)]
+
+
+def batch_covariates(samples: pd.DataFrame, roles: Roles) -> dict[str, np.ndarray]:
+    """What a test of the batch must allow for: protected effects stay, however they lie in it."""
+    if not roles.batch or not (protected := _protected(samples, roles))[0]:
+        return {}
+    return {str(roles.column("batch", samples).name): _protected_design(*protected, len(samples))}
+
+
 def fit_batch_effects(matrix: Matrix, samples: pd.DataFrame, roles: Roles) -> BatchEffects:
     """As limma's `removeBatchEffect`, with the protected columns as its design."""
     batch = roles.column("batch", samples)
     if batch.isna().any():
         raise InputError(f"{listed(samples.index[batch.isna()])} has no batch. Fill it in.")
-    roled = {role: roles.column(role, samples) for role in PROTECTED_ROLES if getattr(roles, role)}
-    named = [find_column(samples, name, "design.protect") for name in roles.protect or ()]
-    protected = [*roled.values(), *named]
-    as_factor = [role != "time" or is_factor(column) for role, column in roled.items()]
-    as_factor += map(is_factor, named)
+    protected, as_factor = _protected(samples, roles)
     if roles.protect is None:
         _check_unprotected(samples.drop(columns=[column.name for column in protected]), batch)
 

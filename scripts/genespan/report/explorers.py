@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from genespan.associations import is_factor, is_informative, leading_annotation
-from genespan.labels import axis_labels
+from genespan.labels import axis_labels, largest_groups
 from genespan.report.analysis import Analysis
 from genespan.sampling import subsample
 
@@ -23,8 +23,7 @@ def _annotation(column: pd.Series, rows: np.ndarray) -> dict:
     if not is_factor(column):
         return {"name": column.name, "values": _rounded(column.iloc[rows], 6)}
     shown = column.iloc[rows]
-    sizes = shown.value_counts()
-    levels = sorted(sizes[sizes > 0].index[:MOST_LEVELS])
+    levels = largest_groups(shown, MOST_LEVELS)
     codes = pd.Index(levels, dtype=object).get_indexer(shown.astype(object))
     return {"name": column.name, "levels": list(map(str, levels)), "values": codes}
 

@@ -1,0 +1,52 @@
+"""How well some genes rebuild the rest in unseen samples, by ridge regression."""
+
+import numpy as np
+
+from genespan.sampling import assign_folds
+
+RIDGES = np.geomspace(1e-6, 30, 21)
+INNER_FOLDS = 4
+TUNED_SIZES = 15
+# A panel fits the samples that it was chosen on too well, the more so as it nears their number.
+LEAST_RIDGE_WHEN_SATURATED = 0.1
+
+
+def _errors(
+    train: np.ndarray, test: np.ndarray, order: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    """Test sums of squares, sizes by ridges. Panel genes are measured, so they carry no error."""
+    train_products, test_products = train[:, order].T @ train, test[:, order].T @ test
+    lengths = np.linalg.norm(train[:, order], axis=0)
+    lengths[lengths <= 1e-10 * lengths.max()] = np.inf
+    # Sums over the genes outside the panel, for every prefix, need only these small matrices.
+    train_all, cross_all = train_products @ train_products.T, test_products @ train_products.T
+    total, errors = np.sum(test**2), []
+    for k in sizes:
+        gram, test_gram = train_products[:k, order[:k]], test_products[:k, order[:k]]
+        outer, cross = train_all[:k, :k] - gram @ gram, cross_all[:k, :k] - test_gram @ gram
+        values, vectors = np.linalg.eigh(gram / lengths[:k] / lengths[:k, None])
+        vectors /= lengths[:k, None]
+        inverse = 1 / (np.maximum(values, 0) + RIDGES[:, None])
+        fitted = (vectors.T @ test_gram @ vectors) * (vectors.T @ outer @ vectors)
+        gained = inverse * (2 * np.sum(vectors * (cross @ vectors), axis=0) - inverse @ fitted)
+        errors.append(total - np.trace(test_gram) - gained.sum(1))
+    return np.maximum(errors, 0)
+
+
+def heldout_errors(
+    train: np.ndarray, groups: np.ndarray, test: np.ndarray, order: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    """The test sum of squares when the first k genes of `order` are measured, for each size k.
+
+    Both sides are centred by the training means. The ridge is tuned within the training samples.
+    """
+    sizes = np.minimum(sizes, len(order))
+    tuned = np.unique(np.geomspace(sizes.min(), sizes.max(), TUNED_SIZES).round().astype(int))
+    folds, inner = assign_folds(groups, INNER_FOLDS, 0), np.zeros((len(tuned), len(RIDGES)))
+    for fold in np.unique(folds):
+        mean = train[folds != fold].mean(0)
+        inner += _errors(train[folds != fold] - mean, train[folds == fold] - mean, order, tuned)
+    saturation = np.minimum(tuned[:, None] / len(train), 1)
+    inner[LEAST_RIDGE_WHEN_SATURATED * saturation**3 > RIDGES] = np.inf
+    best = np.interp(sizes, tuned, inner.argmin(1)).round().astype(int)
+    return _errors(train, test, order, sizes)[np.arange(len(sizes)), best]

@@ -1,0 +1,105 @@
+"""Reading, PCA and the gene panel, beside their peers."""
+
+import anndata
+import numpy as np
+import pandas as pd
+import scanpy
+from scipy import linalg, sparse
+from sklearn.decomposition import PCA
+
+from genespan.centre import Centring
+from genespan.design import Roles, holdout_groups
+from genespan.files.h5ad import read_h5ad
+from genespan.files.matrices import read_matrix
+from genespan.genes.panel import PanelSettings, choose, splits
+from genespan.genes.selection import select_panel
+from genespan.matrix import Matrix
+from genespan.pca.decomposition import decompose
+from measuring import goal, speed_goal, timed, watched_run
+from planted import bulk_counts, cell_counts, factors, save_matrix
+from running import shared_dataset
+
+
+def reading(folder):
+    counts = bulk_counts(1000, 60_000, np.random.default_rng(7))
+    for kind, values in (
+        ("counts", counts.astype(int)),
+        ("decimals", np.log2(counts + 1).round(4)),
+    ):
+        path = save_matrix(folder / "matrix.tsv", values)
+        ours = timed(lambda: read_matrix([path], "counts"), 2)[0]  # noqa: B023
+        peer = timed(lambda: pd.read_csv(path, sep="\t", index_col=0), 2)[0]  # noqa: B023
+        yield speed_goal(f"60,000 × 1,000 {kind}, against `pandas.read_csv`", ours, peer, 2)
+
+
+def compared(title, values, solvers):
+    def ours():
+        matrix = Matrix.of(values)
+        components = decompose(matrix, Centring.fit(matrix, "all", False), 50)
+        return components.singular_values, components.scores(matrix)
+
+    def by_scanpy(solver):
+        data = anndata.AnnData(sparse.csr_matrix(values) if sparse.issparse(values) else values)
+        scanpy.pp.pca(data, 50, svd_solver=solver)
+        return np.sqrt(data.uns["pca"]["variance"] * (values.shape[0] - 1))
+
+    def by_scikit_learn(solver):
+        pca = PCA(50, svd_solver=solver, random_state=0)
+        pca.fit_transform(values)
+        return pca.singular_values_
+
+    seconds, (found, _) = timed(ours, 3)
+    peers = {f"scikit-learn's `{s}`": timed(lambda s=s: by_scikit_learn(s), 2) for s in solvers}
+    peers |= {f"scanpy's `{s}`": timed(lambda s=s: by_scanpy(s)) for s in solvers}
+    fastest = min(peers, key=lambda name: peers[name][0])
+    exact = PCA(50, svd_solver="arpack").fit(values.astype(float)).singular_values_
+    off, theirs = (np.abs(each / exact - 1).max() for each in (found, peers[fastest][1]))
+    yield speed_goal(f"{title}, against the fastest peer, {fastest}", seconds, peers[fastest][0], 2)
+    yield goal(
+        "Largest error of a singular value",
+        f"{off:.0e} (that peer: {theirs:.0e})",
+        "1e-06",
+        off < 1e-6,
+    )
+
+
+def speed(_):
+    rng = np.random.default_rng(7)
+    yield from compared(
+        "1,000 × 20,000 dense", factors(1000, 20_000, 20, rng), ["randomized", "arpack"]
+    )
+    cells = cell_counts(100_000, 2000, rng, 250).log1p()
+    title = f"100,000 × 2,000, {cells.nnz / 2e8:.0%} filled"
+    yield from compared(title, cells, ["covariance_eigh", "arpack"])
+
+
+def panel(folder):
+    none = np.empty(0, dtype=int)
+    settings, sizes = PanelSettings(20, 2000, False, none, none), np.arange(20, 301, 2)
+    for name in ("golub38", "flu_timecourse", "bladderbatch", "pbmc_facs", "bsubtilis"):
+        block = shared_dataset(name)
+        watched_run(folder, block, "preprocess/expression.h5ad")
+        expression = read_h5ad(folder / "results/a/preprocess/expression.h5ad")
+        groups = holdout_groups(expression.samples, Roles(**block.get("design", {})))
+        kept, variable = [], []
+        for split in splits(expression.matrix.in_memory(), groups, settings, 1):
+            orders = (
+                choose(split.train, split.centring, settings),
+                linalg.qr(split.train, mode="r", pivoting=True)[1][:20],
+                select_panel(split.train, 20, ridge_samples=0, swap_passes=0),
+            )
+            total = np.sum(split.test**2)
+            kept.append([1 - split.errors(order, sizes[:1])[0] / total for order in orders])
+            variable.append(1 - split.errors(np.argsort(-split.train.var(0))[:300], sizes) / total)
+        ours, *others = np.transpose(kept)
+        matching = sizes[np.mean(variable, axis=0) >= ours.mean()]
+        leads = [
+            f"{np.mean(ours - other):+.3f} ± {np.std(ours - other, ddof=1):.3f}" for other in others
+        ]
+        yield {
+            "Data": f"`{name}`",
+            "20 of ours retain": f"{ours.mean():.3f}",
+            "Lead over pivoted QR": leads[0],
+            "Lead over plain greedy": leads[1],
+            "Most variable genes to match": matching[0] if len(matching) else "over 300",
+        }
