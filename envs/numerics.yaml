@@ -10,7 +10,9 @@ dependencies:
   - numpy=2.4.6
   - pandas=2.3.3
   - pyarrow-core=25.0.0
-  - python-calamine=0.6.1
   - scikit-learn=1.9.1
   - scipy=1.17.1
   - threadpoolctl=3.7.0
+  - pip
+  - pip:
+      - python-calamine==0.12.0

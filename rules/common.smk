@@ -19,6 +19,12 @@ from genespan.errors import InputError, concerning
 from genespan.workflow import inputs, messages, needs, plan, settings
 
 
+def stop(message):
+    """An exception would bring a traceback, and in mid-run Snakemake drops an exit's message."""
+    print(f"Error: {message}", file=sys.stderr)
+    sys.exit(1)
+
+
 def load_settings():
     examples, schema = (
         yaml.safe_load(source(f"config/{name}.yaml").read_text("utf-8"))
@@ -32,7 +38,7 @@ def load_settings():
         with concerning(files[-1] if files else None):
             return settings.resolve(dict(config), examples, schema)
     except InputError as error:
-        sys.exit(f"Error: {error}")
+        stop(f"{error}")
 
 
 RUN = load_settings()
@@ -84,7 +90,7 @@ def files_of(dataset, key):
     try:
         return inputs.find_files(written.replace("{results}", RESULTS), key, is_made_by_a_rule)
     except InputError as error:
-        sys.exit(f"Error: dataset '{dataset}': {error}")
+        stop(f"dataset '{dataset}': {error}")
 
 
 def given(key):
@@ -169,7 +175,7 @@ onstart:
     os.environ[messages.RUN_SHOWS_ERRORS] = "1"
     nearest = next(path for path in [Path(RESULTS), *Path(RESULTS).parents] if path.exists())
     if not os.access(nearest, os.W_OK):
-        sys.exit(f"Error: {nearest}: this folder cannot be written. Set `results` to another.")
+        stop(f"{nearest}: this folder cannot be written. Set `results` to another.")
 
 
 onsuccess:

@@ -11,7 +11,7 @@ def possible(step):
         else:
             obstacle = plan.step_obstacle(step, dataset, shape)
         if obstacle:
-            sys.exit(f"Error: dataset '{wildcards.dataset}': no {step} step, as {obstacle}.")
+            stop(f"dataset '{wildcards.dataset}': no {step} step, as {obstacle}.")
         return rules.preprocess.output.summary
 
     return summary

@@ -12,10 +12,10 @@ from planted import bulk_counts, factors, save_matrix
 from running import all_tables, command, run, table
 
 
-def config_for(folder, values, kind="transformed", **settings):
+def config_for(folder, numbers, kind="transformed", **settings):
     return {
         "datasets": {
-            "liver": {"matrix": save_matrix(folder / "m.tsv", values), "values": kind, **settings}
+            "liver": {"matrix": save_matrix(folder / "m.tsv", numbers), "values": kind, **settings}
         }
     }
 

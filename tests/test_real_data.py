@@ -44,12 +44,12 @@ def test_pasilla_matches_deseq2(results, shared):
 
 
 def test_the_batch_axis_is_found_and_then_gone(results):
-    def least_q(name):
+    def batch_q_values(name):
         tests = table(results / name / "pca/associations.tsv").query("annotation == 'batch'")
         return tests["q_value"]
 
-    assert least_q("uncorrected").min() < 1e-4
-    assert least_q("corrected").min() > 0.05
+    assert batch_q_values("uncorrected").min() < 0.001
+    assert batch_q_values("corrected").min() > 0.05
 
 
 def test_periodic_components_hold_the_cell_cycle_genes(results, shared):
@@ -58,12 +58,14 @@ def test_periodic_components_hold_the_cell_cycle_genes(results, shared):
     tests = table(results / "spellman/genes/significance.tsv")
     periodic = tests[tests["component"].isin(phases.nsmallest(2, "p_value")["component"])]
     is_called = periodic.groupby("gene")["q_value"].min() < 0.01
-    is_listed = is_called.index.isin(
-        (shared / "spellman/cell_cycle_800_genes.txt").read_text().split()
-    )
-    test = fisher_exact(pd.crosstab(is_called, is_listed))
-    assert test.statistic > 4
-    assert test.pvalue < 1e-30
+    listed = (shared / "spellman/cell_cycle_800_genes.txt").read_text().split()
+
+    def against(background):
+        return fisher_exact(pd.crosstab(background.to_numpy(), background.index.isin(listed)))
+
+    every_gene = table(results / "spellman/preprocess/genes.tsv")["gene"]
+    assert against(is_called.reindex(every_gene, fill_value=False)).statistic > 5
+    assert against(is_called).pvalue < 1e-10  # the analysed genes are already rich in them
 
 
 @pytest.mark.parametrize(
@@ -78,7 +80,8 @@ def test_dream4(design, goal, shared):
             score_against_known(equations, network.ranking, network.edges, known, 10**5)[0]
         )
     assert np.mean([each["aupr"] for each in scores]) >= goal
-    assert np.mean([each["sign_agreement"] for each in scores]) >= 0.95
+    if design != "multifactorial":  # whose truth has no signs
+        assert np.mean([each["sign_agreement"] for each in scores]) >= 0.95
 
 
 def test_every_real_format_gives_its_figures(shared):

@@ -118,7 +118,7 @@ def test_snakemake_report_carries_the_captions(study):
 
 def planned(folder, config, root=ROOT):
     printed = run(folder, config, "--dry-run", root=root)
-    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", printed, re.MULTILINE))
+    return set(re.findall(r"^ *(?:local)?(?:rule|checkpoint) (\w+):", printed, re.MULTILINE))
 
 
 CLOSING = {"write_report", "write_index", "all"}

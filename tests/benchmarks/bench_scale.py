@@ -54,7 +54,8 @@ def cells(folder):
             peer.seconds,
             2,
         )
-        found = f"{peer.peak_mb / ours.peak_mb:.1f}× ({ours.peak_mb:,.0f} MB against {peer.peak_mb:,.0f} MB)"
+        peaks = f"{ours.peak_mb:,.0f} MB against {peer.peak_mb:,.0f} MB"
+        found = f"{peer.peak_mb / ours.peak_mb:.1f}× ({peaks})"
         yield goal("Less memory", found, "2×", peer.peak_mb >= 2 * ours.peak_mb)
     watched_run(folder, dataset | {"steps": ["pca", "genes"]}, "report.html")
     size = (folder / "results/a/report.html").stat().st_size / 1e6

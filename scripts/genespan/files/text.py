@@ -106,7 +106,8 @@ def _worksheet(path: str | Path, name: str | None) -> list[Row]:
             raise InputError(
                 f"no worksheet is '{name}'. Set `layer` to {listed(book.sheet_names)}."
             )
-        sheets = [book.get_sheet_by_name(each) for each in ([name] if name else book.sheet_names)]
+        names = [name] if name else book.sheet_names
+        sheets = [book.get_sheet_by_name(each, load_merged_cells=False) for each in names]
     except (CalamineError, OSError) as error:
         raise InputError(f"the workbook cannot be read ({error}). Save it again.") from error
     largest = max(sheet.width * sheet.height for sheet in sheets)

@@ -18,10 +18,8 @@ SPARE_DIRECTIONS = 50
 
 
 def _statistics(axes: np.ndarray, genes: np.ndarray) -> np.ndarray:
-    """Each gene's sum of squares on each axis over its residual: F, up to a constant."""
-    explained, total = (genes.T @ axes) ** 2, np.sum(genes**2, axis=0)
-    residual = np.maximum(total - explained.sum(1), 1e-12 * total) + np.finfo(float).tiny
-    return explained / residual[:, None]
+    """The share of each gene's sum of squares that lies on each axis; F rises with it."""
+    return (genes.T @ axes) ** 2 / (np.sum(genes**2, axis=0)[:, None] + np.finfo(float).tiny)
 
 
 def refitted_axes(
@@ -55,10 +53,10 @@ def _leading_directions(centred: np.ndarray, count: int) -> np.ndarray:
 
 
 def jackstraw(centred: np.ndarray, genes: pd.Index, rank: int, seed: int) -> pd.DataFrame:
-    """A p-value for each gene and each of the first `rank` components, given the others."""
+    """A p-value for each gene and each of the first `rank` components."""
     rank = min(rank, len(centred) - 2, len(genes) - 1)
     if rank < 1:
-        return pd.DataFrame(columns=["gene", "component", "p_value", "q_value"])
+        return pd.DataFrame(columns=["gene", "component", "p_value", "q_value", "r_squared"])
     directions = _leading_directions(centred, rank + SPARE_DIRECTIONS)
     images = centred.T @ directions
     count = int(np.clip(SHUFFLED_SHARE * len(genes), 1, MOST_SHUFFLED))
@@ -77,5 +75,5 @@ def jackstraw(centred: np.ndarray, genes: pd.Index, rank: int, seed: int) -> pd.
     for k in range(rank):
         p_values = (1 + len(null) - np.searchsorted(null[:, k], observed[:, k])) / (1 + len(null))
         columns = {"component": f"PC{k + 1}", "p_value": p_values, "q_value": adjusted(p_values)}
-        tables.append(pd.DataFrame({"gene": genes, **columns}))
+        tables.append(pd.DataFrame({"gene": genes, **columns, "r_squared": observed[:, k]}))
     return pd.concat(tables, ignore_index=True)
