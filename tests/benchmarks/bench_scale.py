@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import sys
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -44,16 +45,14 @@ def save_bulk(folder, samples, genes):
 
 def cells(folder):
     dataset = save_cells(folder, 200_000)
+    watched_run(folder, dataset, "pca/scores.tsv")  # compiles, and fills the file cache for both
+    shutil.rmtree(folder / "results")
     ours = watched_run(folder, dataset, "pca/scores.tsv")
     script = [sys.executable, Path(__file__).with_name("scanpy_pca.py"), "cells.h5ad"]
-    for solver in ("arpack", "covariance_eigh"):
-        peer = watched([*script, solver], folder)
-        yield speed_goal(
-            f"200,000 cells to scores, against scanpy with `{solver}`",
-            ours.seconds,
-            peer.seconds,
-            2,
-        )
+    for solver, genes in product(("arpack", "covariance_eigh"), ("variance", "dispersion")):
+        peer = watched([*script, solver, genes], folder)
+        title = f"200,000 cells to scores, against scanpy: `{solver}`, genes by {genes}"
+        yield speed_goal(title, ours.seconds, peer.seconds, 2)
         peaks = f"{ours.peak_mb:,.0f} MB against {peer.peak_mb:,.0f} MB"
         found = f"{peer.peak_mb / ours.peak_mb:.1f}× ({peaks})"
         yield goal("Less memory", found, "2×", peer.peak_mb >= 2 * ours.peak_mb)

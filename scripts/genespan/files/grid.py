@@ -1,7 +1,7 @@
 """The numbers of a table whose layout is known."""
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from genespan.errors import InputError, listed
 from genespan.files.layout import SYMBOL_HEADERS, Layout
 from genespan.files.numbers import MISSING, NumberStyle, is_missing, number_style
 from genespan.files.text import COMMENT, Row, Table, header_key, lines_of, one_line
-from genespan.parallel import ordered_map, thread_count
+from genespan.parallel import ordered_map
 
 
 @dataclass(frozen=True)
@@ -31,19 +31,14 @@ def _is_remark(cells: list[str]) -> bool:
 
 
 def _read_with_arrow(table: Table, layout: Layout, style: NumberStyle) -> tuple[np.ndarray, list]:
-    labels = [layout.names, *layout.annotations]
+    """In pieces of whole lines, each parsed and copied out while it is still in cache."""
+    text, labels = table.text, [layout.names, *layout.annotations]
     types = {str(c): pa.float64() for c in layout.values} | {str(c): pa.string() for c in labels}
-    skipped = sum(
-        len(line.encode()) for line in islice(lines_of(table.text), layout.last_header_line)
-    )
-    data = pa.py_buffer(table.text.encode())[skipped:]
-    pa.set_cpu_count(thread_count())
-    parsed = pyarrow.csv.read_csv(
-        data,
+    # Each piece costs a fixed amount for every column.
+    size = int(np.clip(layout.width * 2**13, 2**20, 2**27))
+    options = (
         pyarrow.csv.ReadOptions(
-            column_names=list(map(str, range(layout.width))),
-            # Each block costs a fixed amount for every column.
-            block_size=int(np.clip(layout.width * 2**13, 2**20, 2**28)),
+            use_threads=False, block_size=2**30, column_names=list(map(str, range(layout.width)))
         ),
         pyarrow.csv.ParseOptions(
             delimiter=table.delimiter,
@@ -56,14 +51,22 @@ def _read_with_arrow(table: Table, layout: Layout, style: NumberStyle) -> tuple[
             decimal_point=style.decimal,
         ),
     )
-    values = np.empty((len(layout.values), parsed.num_rows))
+    ends = np.cumsum([len(line) for line in lines_of(text)])
+    starts = np.append(0, ends)[layout.last_header_line :]
+    values = np.empty((len(layout.values), len(starts) - 1))
 
-    def copy(start: int) -> None:
-        for k in range(start, min(start + 64, len(values))):
-            values[k] = parsed.column(k).to_numpy()
+    def parse(lines: tuple[int, int]) -> tuple[np.ndarray, pa.Table]:
+        piece = pa.py_buffer(text[starts[lines[0]] : starts[lines[1]]].encode())
+        parsed = pyarrow.csv.read_csv(piece, *options)
+        for batch in parsed.select(range(len(values))).combine_chunks().to_batches():
+            values[:, lines[0] : lines[0] + len(batch)] = np.asarray(batch.to_tensor(True, False)).T
+        return lines[0] + np.arange(len(parsed)), parsed.select(list(map(str, labels)))
 
-    list(ordered_map(copy, range(0, len(values), 64)))
-    return values, [parsed.column(str(c)).to_pylist() for c in labels]
+    firsts = np.flatnonzero(np.diff(starts[:-1] // size, prepend=-1))
+    places, names = zip(*ordered_map(parse, pairwise([*firsts, len(starts) - 1])), strict=True)
+    filled = np.concatenate(places)  # empty lines and comments leave gaps
+    columns = [column.to_pylist() for column in pa.concat_tables(names).columns]
+    return values if len(filled) == values.shape[1] else values[:, filled], columns
 
 
 def _row_values(row: Row, layout: Layout, style: NumberStyle) -> np.ndarray:

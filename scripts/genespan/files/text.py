@@ -39,8 +39,9 @@ def read_text(path: str | Path) -> str:
     """A file's text, decompressed, with plain line ends."""
     try:
         with pa.input_stream(path) as stream:
-            parts, size = [], 0
-            while size <= LARGEST_TEXT and (part := stream.read(2**26)):
+            # A plain file comes in one part, which need not be joined.
+            parts, size, step = [], 0, min(Path(path).stat().st_size, LARGEST_TEXT) + 2**16
+            while size <= LARGEST_TEXT and (part := stream.read(step)):
                 parts.append(part)
                 size += len(part)
     except OSError as error:

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from genespan.compiled import compiled
 
-ROWS_AT_ONCE = 2048
+ROWS_AT_ONCE = 512
 
 
 @compiled
@@ -28,7 +28,7 @@ def _accumulate(
         for gene in range(len(gram)):
             row = gram[gene]
             for place in range(starts[gene], starts[gene + 1]):
-                value = data[spans[place, 0]]
+                value = np.float64(data[spans[place, 0]])
                 for other in range(np.uint64(spans[place, 0]), np.uint64(spans[place, 1])):
                     row[indices[other]] += value * data[other]
 
@@ -40,5 +40,5 @@ def upper_gram(block: sparse.csr_array) -> np.ndarray:
         block.sum_duplicates()
     gram = np.zeros((block.shape[1], block.shape[1]))
     indices = block.indices.astype(np.uint16)  # the Gram matrix's limit keeps genes below 2**16
-    _accumulate(block.data.astype(float), indices, block.indptr.astype(np.int64), gram)
+    _accumulate(block.data, indices, block.indptr.astype(np.int64), gram)
     return gram
