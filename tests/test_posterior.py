@@ -66,3 +66,11 @@ def test_heldout_prediction_tells_a_network_from_none():
 
     assert gain(equations) > 0.2
     assert gain(shuffled(equations, 0)) < 0.01
+
+
+def test_replicates_do_not_turn_misfit_into_edges():
+    runs = [simulated("Hill", "knockdowns", 0.01, seed) for seed in range(4)]
+    false = [
+        np.mean(true_weights(system, infer(equations).edges) == 0) for system, equations in runs
+    ]
+    assert np.mean(false) <= 0.15

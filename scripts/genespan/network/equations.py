@@ -10,11 +10,10 @@ from scipy import sparse
 from genespan.errors import InputError
 from genespan.matrix import Matrix, dense
 from genespan.network.experiment import Experiment
+from genespan.network.limits import LEAST_DETECTED_SHARE, MOST_REGULATORS
 from genespan.sampling import subsample
 
-MOST_REGULATORS = 20_000
 FEWEST_ROWS = 4
-LEAST_DETECTED_SHARE = 0.05
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from scipy.special import logit
 
 from genespan.network.algebra import gram_matrix, orthonormal_basis, without
 from genespan.network.regressions import MODEL_ERROR, Regressions, Target
@@ -11,8 +12,16 @@ from genespan.network.spike_slab import IMPOSSIBLE, Regression, climb, sample
 
 # Residuals of real data are neither independent nor Gaussian, so a row counts for less than one.
 ROW_WORTH = 0.7
+EXPECTED_REGULATORS = 2.0
 MOST_SLOTS = 24
 CANDIDATES = 96
+
+
+def base_rates(regulators: int, drivers: int) -> np.ndarray:
+    """Before the data: a couple of regulators a target, and one hidden input."""
+    rates = np.full(drivers, min(EXPECTED_REGULATORS / regulators, 0.2))
+    rates[regulators:] = min(1 / max(drivers - regulators, 1), 0.1)
+    return rates
 
 
 @dataclass(frozen=True)
@@ -27,9 +36,12 @@ class FewRegulators:
         return cls(regressions, drivers, gram_matrix(drivers))
 
     def problems(
-        self, genes: np.ndarray, targets: list[Target], log_odds: np.ndarray
+        self, genes: np.ndarray, targets: list[Target], log_odds: np.ndarray | None = None
     ) -> list[Regression]:
         """One problem a target, with its own columns projected out and the response at length 1."""
+        if log_odds is None:
+            rates = base_rates(len(self.regressions.equations.regulators), len(self.gram))
+            log_odds = np.tile(logit(rates), (len(genes), 1))
         sides = []
         for target in targets:
             basis = orthonormal_basis(target.own)
@@ -45,7 +57,8 @@ class FewRegulators:
                 prior[position] = IMPOSSIBLE
             rows = self.drivers.shape[1] - (len(part) - 1) - self.regressions.intercepts.shape[1]
             slots = int(np.clip(min(rows // 2, len(prior)), 1, MOST_SLOTS))
-            squares, worth, ridge = 1 + MODEL_ERROR, rows * ROW_WORTH, self.regressions.form.ridge
+            form = self.regressions.form
+            squares, worth, ridge = 1 + MODEL_ERROR, rows * ROW_WORTH / form.redundancy, form.ridge
             problems.append(
                 Regression(self.gram, part[1:], part[0], squares, worth, prior, ridge, slots)
             )

@@ -8,8 +8,15 @@ from scipy.special import expit, logit
 
 from genespan.network.equations import Equations
 from genespan.network.estimate import chunks
-from genespan.network.few_regulators import ROW_WORTH, FewRegulators, posterior, residual_length
+from genespan.network.few_regulators import (
+    ROW_WORTH,
+    FewRegulators,
+    base_rates,
+    posterior,
+    residual_length,
+)
 from genespan.network.regressions import Regressions, box_cox, log_slopes
+from genespan.network.replicates import redundancy
 from genespan.network.responses import Responses, perturbations_show
 from genespan.network.results import Form, Prior
 from genespan.network.shared_credit import SharedCredit, background_evidence
@@ -17,7 +24,6 @@ from genespan.network.spike_slab import climb
 from genespan.parallel import ordered_map
 from genespan.sampling import subsample
 
-EXPECTED_REGULATORS = 2.0
 FORM_PROBES = 128
 HUB_PROBES = 512
 HUB_ROUNDS = 4
@@ -31,13 +37,6 @@ RIDGES = (3.0, 0.3, 0.03)
 LAG_HANDICAPS = {0.35: 0.0, 0.0: 0.01, -0.5: 0.03}
 BACKGROUND_MAJORITY = 2 / 3
 BACKGROUND_MARGIN = 1.0
-
-
-def base_rates(regulators: int, drivers: int) -> np.ndarray:
-    """Before the data: a couple of regulators a target, and one hidden input."""
-    rates = np.full(drivers, min(EXPECTED_REGULATORS / regulators, 0.2))
-    rates[regulators:] = min(1 / max(drivers - regulators, 1), 0.1)
-    return rates
 
 
 @dataclass(frozen=True)
@@ -77,8 +76,7 @@ def _sparse_evidence(model: FewRegulators, genes: np.ndarray) -> np.ndarray:
     equations = regressions.equations
     states = equations.states[:, genes]
     targets = regressions.targets(genes, states)
-    base = logit(base_rates(len(equations.regulators), len(model.gram)))
-    problems = model.problems(genes, targets, np.tile(base, (len(genes), 1)))
+    problems = model.problems(genes, targets)
     slopes = log_slopes(states, regressions.form.response_power)[equations.rows]
     evidence = np.empty((len(genes), 2))
     for k, (target, problem) in enumerate(zip(targets, problems, strict=True)):
@@ -153,4 +151,5 @@ def fit_prior(equations: Equations, seed: int) -> Prior:
         if np.mean(lead > 0) > BACKGROUND_MAJORITY and lead.mean() > BACKGROUND_MARGIN:
             correlations, _ = SharedCredit.of(equations, form).correlations(probes, states)
             return replace(prior, shares_credit=True, typical_square=np.mean(correlations**2))
-    return _learn_hubs(prior, regressions, seed)
+    form = replace(form, redundancy=redundancy(regressions, probes))
+    return _learn_hubs(replace(prior, form=form), replace(regressions, form=form), seed)

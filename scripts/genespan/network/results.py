@@ -13,12 +13,14 @@ class Form:
     Abundances are raised to a power on each side. A step's regulators are read `lag` steps before
     its start: −0.5 is the midpoint; a positive lag allows for protein delay and averages noise.
     `ridge` is the noise variance over the prior variance of a standardised effect.
+    `redundancy` is how many rows count as one, because replicates repeat the model's misfit.
     """
 
     response_power: float = 1.0
     driver_power: float = 1.0
     lag: float = 0.0
     ridge: float = 3.0
+    redundancy: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from genespan.network.algebra import orthonormal_basis, without
+from genespan.network.algebra import NEGLIGIBLE, orthonormal_basis, without
 from genespan.network.equations import Equations
 from genespan.network.regressions import MODEL_ERROR, Regressions, Target, box_cox
 from genespan.network.results import Form
@@ -24,8 +24,9 @@ def _kernel(drivers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The non-zero eigenvalues and vectors of the samples' covariance over the drivers."""
     count = drivers.shape[1]
     if count < len(drivers):
-        vectors, values, _ = np.linalg.svd(drivers, full_matrices=False)
-        return values**2 / count, vectors
+        squares, mixes = np.linalg.eigh(drivers.T @ drivers)
+        kept = squares > NEGLIGIBLE * squares[-1]
+        return squares[kept] / count, drivers @ (mixes[:, kept] / np.sqrt(squares[kept]))
     values, vectors = np.linalg.eigh(drivers @ drivers.T / count)
     return np.maximum(values, 0), vectors
 

@@ -1,12 +1,13 @@
 """Threads, memory and time for a job, from the size of its data.
 
-The factors lie above the peaks that tests/benchmarks/scale.py measures, which checks them.
+The factors lie above the peaks that tests/benchmarks/bench_scale.py measures, which checks them.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from genespan.network.limits import MOST_REGULATORS
 from genespan.workflow.plan import Shape
 
 MOST_THREADS = 8
@@ -42,9 +43,12 @@ def _decomposed(shape: Shape) -> float:
     )
 
 
+def _regulators(shape: Shape) -> int:
+    return min(shape.modelled, MOST_REGULATORS)
+
+
 def _network(shape: Shape) -> float:
-    regulators = min(shape.genes, 20_000)
-    return _streamed(shape) + 6 * regulators**2 + 70 * _some(shape) * shape.genes
+    return _streamed(shape) + 6 * _regulators(shape) ** 2 + 80 * _some(shape) * shape.modelled
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,7 @@ WORK = {
         lambda s: _decomposed(s) + _whole(s),
         lambda s: s.stored / 1e6 + min(_some(s), s.analysed) ** 2 * s.analysed / 1e8,
     ),
-    "network": Work(
-        900, _network, lambda s: s.genes * min(s.genes, 20_000) * (200 + _some(s)) / 3e8
-    ),
+    "network": Work(900, _network, lambda s: s.modelled * _regulators(s) * (200 + _some(s)) / 3e8),
     "residual": Work(1800, _decomposed, lambda s: 600 + s.stored / 1e5),
     "dense": Work(
         3000, lambda s: _decomposed(s) + 450_000 * s.analysed, lambda s: 6000 + 3 * s.analysed

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from math import ceil, log
 
+from genespan.network.limits import LEAST_DETECTED_SHARE, MOST_REGULATORS
+
 FEWEST_FOR_PANEL = 6
 FEWEST_FOR_NETWORK = 5
 SAMPLES_PER_LOG_GENE = 3
 FEWEST_FOR_AUTOENCODER = 30
 FEWEST_GROUPS = 3
 TRAINING_SHARE = 2 / 3
-WORK_PER_BLOCK = 1e11
+WORK_PER_BLOCK = 1.5e11
 MOST_BLOCKS = 16
 SEEDS_APART_FROM = 20_000
 
@@ -29,6 +31,11 @@ class Shape:
         samples, genes = summary["samples"], summary["genes"]
         analysed, groups = summary.get("analysed", genes), summary.get("groups", samples)
         return cls(samples, genes, summary["stored"], analysed, groups)
+
+    @property
+    def modelled(self) -> int:
+        """The most genes that a network can have: in sparse data, rare ones are left out."""
+        return min(self.genes, ceil(self.stored / self.samples / LEAST_DETECTED_SHARE))
 
 
 @dataclass(frozen=True)
@@ -98,9 +105,9 @@ def make_plan(dataset: dict, shape: Shape) -> Plan:
 
 def network_blocks(dataset: dict, shape: Shape) -> int:
     """A block is some minutes of work."""
-    regulators = min(shape.genes, 2000 if dataset["regulators"] else 20_000)
+    regulators = min(shape.modelled, 2000 if dataset["regulators"] else MOST_REGULATORS)
     return min(
-        ceil(shape.genes * regulators * min(shape.samples, 1000) / WORK_PER_BLOCK), MOST_BLOCKS
+        ceil(shape.modelled * regulators * min(shape.samples, 1000) / WORK_PER_BLOCK), MOST_BLOCKS
     )
 
 
