@@ -12,6 +12,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+# Shared file systems often lack locks, and no file here is read while it is written.
+os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
 # The library beside this file belongs to these rules; an installed one may be another version.
 sys.path.insert(0, str(Path(__file__).parent))
 

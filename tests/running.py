@@ -1,8 +1,11 @@
 """Running the workflow as a user does."""
 
 import os
+import signal
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -58,3 +61,21 @@ def all_tables(folder):
     """Every result table's text, by path."""
     paths = (path for path in folder.rglob("*.tsv") if "benchmarks" not in path.parts)
     return {str(path.relative_to(folder)): path.read_text("utf-8") for path in paths}
+
+
+@contextmanager
+def frozen_in(rule, folder, config, *arguments):
+    """A run that stands still in a rule, and is then killed outright and unlocked."""
+    words = command(folder, config, *arguments, "--rerun-incomplete")
+    for log in folder.glob(f"results/*/logs/{rule}*"):
+        log.unlink()
+    with subprocess.Popen(words, cwd=folder, start_new_session=True) as process:
+        try:
+            while not any(folder.glob(f"results/*/logs/{rule}*")):
+                assert process.poll() is None
+                time.sleep(0.01)
+            os.killpg(process.pid, signal.SIGSTOP)
+            yield
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+    run(folder, config, "--unlock")

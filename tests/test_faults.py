@@ -1,15 +1,12 @@
 """Bad input, odd shapes and accidents, through Snakemake."""
 
 import os
-import signal
-import subprocess
-import time
 
 import numpy as np
 import pytest
 
 from planted import bulk_counts, factors, save_matrix
-from running import all_tables, command, run, table
+from running import all_tables, frozen_in, run, table
 
 
 def config_for(folder, numbers, kind="transformed", **settings):
@@ -94,17 +91,8 @@ def test_a_killed_run_locks_out_a_second_and_resumes_to_the_same_tables(tmp_path
     config = config_for(tmp_path, values)
     before = (tmp_path / "m.tsv").read_bytes()
     run(clean, config, target)
-    first = subprocess.Popen(
-        command(tmp_path, config, target), cwd=tmp_path, start_new_session=True
-    )
-    while not (tmp_path / "results/liver/logs/fit_shared_posterior.log").exists():
-        assert first.poll() is None
-        time.sleep(0.02)
-    os.killpg(first.pid, signal.SIGSTOP)
-    assert "cannot be locked" in run(tmp_path, config, target, succeeds=False)
-    os.killpg(first.pid, signal.SIGKILL)
-    first.wait()
-    run(tmp_path, config, "--unlock")
+    with frozen_in("fit_shared", tmp_path, config, target):
+        assert "cannot be locked" in run(tmp_path, config, target, succeeds=False)
     run(tmp_path, config, target, "--rerun-incomplete")
     assert all_tables(tmp_path / "results") == all_tables(clean / "results")
     assert (tmp_path / "m.tsv").read_bytes() == before

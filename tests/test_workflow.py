@@ -13,7 +13,7 @@ import pytest
 
 from genespan.simulate import linear_network, measured_rates
 from planted import AWKWARD, save_matrix
-from running import ROOT, execute, run, table
+from running import ROOT, all_tables, execute, run, table
 
 COLUMNS = {
     "centre/genes.tsv": "gene mean scale",
@@ -193,3 +193,15 @@ use rule * from genespan as genespan_*
     )
     run(tmp_path, None, root=tmp_path)
     assert "No pattern stands out" in (tmp_path / "results/a/report.html").read_text()
+
+
+def test_every_table_and_column_is_in_the_manual(results):
+    manual = (ROOT / "docs/outputs.md").read_text()
+    for path, text in all_tables(results).items():
+        columns = [
+            column
+            for column in text.partition("\n")[0].split("\t")
+            if column[:2] not in ("PC", "LV")
+        ]
+        for name in [path.rpartition("/")[2].replace("_2", "_<latent>"), *columns]:
+            assert f"{name}`" in manual, (path, name)

@@ -96,10 +96,11 @@ def rules(folder):
         results, column, used = project / "results/a", {}, []
         shape = Shape.of(json.loads((results / "preprocess/summary.json").read_text()))
         for rule, peak in run.script_mb.items():
+            stems = rule.replace("train_autoencoder", "(train_autoencoder|repeat_training)")
             jobs = [
                 path
                 for path in results.glob("benchmarks/*")
-                if re.fullmatch(rf"{rule}(_.*)?", path.stem)
+                if re.fullmatch(rf"{stems}(_.*)?", path.stem)
             ]
             column[f"`{rule}`"] = f"{sum(table(job)['s'][0] for job in jobs):.0f} s, {peak:,.0f} MB"
             used += [(peak / memory_need(work[rule], shape), rule)] if rule in work else []

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from genespan.errors import InputError
-from genespan.matrix import Matrix, dense
+from genespan.matrix import Block, Matrix, dense
 from genespan.network.experiment import Experiment
 from genespan.network.limits import LEAST_DETECTED_SHARE, MOST_REGULATORS
 from genespan.sampling import subsample
@@ -110,6 +110,32 @@ def _most_variable(states: np.ndarray, regulators: np.ndarray) -> np.ndarray:
     return np.sort(regulators[order[:MOST_REGULATORS]])
 
 
+def _often_detected(matrix: Matrix) -> np.ndarray:
+    if not matrix.is_sparse:
+        return np.arange(matrix.n_genes)
+    detected = sum(matrix.each(lambda block, _: (block != 0).sum(0))) / matrix.n_samples
+    modelled = np.flatnonzero(detected >= LEAST_DETECTED_SHARE)
+    if len(modelled) < matrix.n_genes:
+        logging.warning(
+            f"The network leaves out {matrix.n_genes - len(modelled):,} genes that are detected in "
+            f"under {LEAST_DETECTED_SHARE:.0%} of the samples."
+        )
+    return modelled
+
+
+def _averaged(matrix: Matrix, average: sparse.csc_array) -> np.ndarray:
+    """average · matrix, a block at a time."""
+
+    def part(block: Block, rows: slice) -> tuple[np.ndarray, np.ndarray]:
+        points = np.unique(average[:, rows].indices)
+        return points, dense(average[:, rows].tocsr()[points] @ block)
+
+    states = np.zeros((average.shape[0], matrix.n_genes))
+    for points, values in matrix.each(part):
+        states[points] += values
+    return states
+
+
 def build_equations(
     matrix: Matrix,
     genes: pd.DataFrame,
@@ -134,16 +160,8 @@ def build_equations(
     average = sparse.csc_array((1 / counts[point_of], (point_of, np.arange(len(point_of)))))[kept]
     first = first[kept]
 
-    parts = list(matrix.each(lambda block, rows: sparse.csr_array(average[:, rows] @ block)))
-    states = sum(parts[1:], parts[0])
-    detected = np.bincount(states.indices, minlength=matrix.n_genes) / len(kept)
-    modelled = np.flatnonzero(detected >= (LEAST_DETECTED_SHARE if matrix.is_sparse else 0))
-    if len(modelled) < len(genes):
-        logging.warning(
-            f"The network leaves out {len(genes) - len(modelled):,} genes that are detected in "
-            f"under {LEAST_DETECTED_SHARE:.0%} of the samples."
-        )
-    states = dense(states[:, modelled])
+    modelled = _often_detected(matrix)
+    states = _averaged(matrix.genes(modelled), average)
     allowed = np.arange(len(modelled))
     if regulators is not None:
         allowed = np.flatnonzero(np.isin(modelled, regulators))
