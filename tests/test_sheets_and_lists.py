@@ -1,6 +1,7 @@
 import pandas as pd
 import pytest
 
+from genespan.design import Roles
 from genespan.errors import InputError
 from genespan.files.lists import read_gene_sets, read_known_network, read_regulators
 from genespan.files.sheet import join_sheet
@@ -81,3 +82,16 @@ def test_known_networks(content, signs, tmp_path):
 def test_gene_sets_are_matched_by_symbol(tmp_path):
     sets = read_gene_sets(saved(tmp_path, "growth\thttp://x\tMYC\ttp53\tother\n"), GENES)
     assert {name: list(ids) for name, ids in sets.items()} == {"growth": ["E1", "E2"]}
+
+
+def test_thousands_separators_and_decomposed_accents(tmp_path):
+    samples = pd.DataFrame(index=["Zo\u00e9", "b"])
+    joined = join_sheet(
+        samples, GENES.index, saved(tmp_path, "id;hours\nZoe\u0301;1.200,5\nb;0,5\n")
+    )
+    assert joined["hours"].tolist() == [1200.5, 0.5]
+
+
+def test_batches_that_differ_only_in_case_are_refused():
+    with pytest.raises(InputError, match="only in letter case: 'run1', 'Run1'"):
+        Roles(batch="run").check(SAMPLES.assign(run=["run1", "Run1", "run2"]), None)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from genespan.errors import InputError, concerning
+from genespan.errors import InputError, concerning, listed
 from genespan.names import find_column
 
 
@@ -32,10 +32,17 @@ class Roles:
         return find_column(samples, name, f"design.{role}")
 
     def check(self, samples: pd.DataFrame, sheet: str | None) -> None:
-        """Stop early at a role whose column is not there."""
+        """Stop early at a role whose column is not there, or is ambiguous."""
         with concerning(sheet):
             for role in sorted(asdict(self).keys() - {"protect"}):
                 self.column(role, samples)
+            for role in ("series", "batch", "group"):
+                labels = pd.Series(self.column(role, samples).dropna().unique()).astype(str)
+                if len(alike := labels[labels.str.casefold().duplicated(keep=False)]):
+                    raise InputError(
+                        f"`design.{role}` has labels that differ only in letter case: "
+                        f"{listed(alike)}. Spell them alike, or rename one."
+                    )
             for name in self.protect or ():
                 find_column(samples, name, "design.protect")
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -26,10 +27,14 @@ def names_from_paths(paths: Iterable[str]) -> list[str]:
     return ["/".join(path) for path in parts]
 
 
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold()
+
+
 def _sample_key(name: str) -> str:
     """What survives a path, a file ending, another letter case and R's `make.names`."""
     stem = FILE_ENDINGS.sub("", re.split(r"[/\\]", name)[-1])
-    return re.sub(r"^x(?=\d)", "", re.sub(r"\W", ".", stem.casefold()))
+    return re.sub(r"^x(?=\d)", "", re.sub(r"\W", ".", _folded(stem)))
 
 
 def _fill_matches(
@@ -66,7 +71,7 @@ def require_distinct(samples: pd.Index) -> None:
 
 
 def _gene_key(name: str) -> str:
-    return re.sub(r"^(ens\w+)\.\d+$", r"\1", name.casefold())
+    return re.sub(r"^(ens\w+)\.\d+$", r"\1", _folded(name))
 
 
 def find_genes(names: Iterable[str], genes: pd.DataFrame) -> np.ndarray:
@@ -96,7 +101,7 @@ def require_genes(names: Iterable[str], genes: pd.DataFrame, problem: str) -> np
 def find_column(table: pd.DataFrame, name: str, setting: str) -> pd.Series:
     """The sample annotation that a setting names, in any letter case."""
     found = np.full(1, -1)
-    for key in (str, lambda text: re.sub(r"[\W_]+", "", text.casefold())):
+    for key in (str, lambda text: re.sub(r"[\W_]+", "", _folded(text))):
         _fill_matches(found, [name], table.columns, key)
     if found[0] < 0:
         raise InputError(

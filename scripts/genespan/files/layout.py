@@ -1,10 +1,11 @@
 """Where a matrix stands in a table: its header, its names, its annotations and its numbers."""
 
+import logging
 import re
 from collections import Counter
 from dataclasses import dataclass
 
-from genespan.errors import InputError
+from genespan.errors import InputError, listed
 from genespan.files.numbers import is_missing, is_number
 from genespan.files.text import Row, header_key
 
@@ -80,6 +81,9 @@ def _find_header(head: list[Row], numeric: list[int], used: int) -> tuple[list[s
         row = max(reversed(above), key=lambda row: (not row.is_comment, len(set(row.cells[1:]))))
         unmeasured = [later for later in head[:first] if later.line > row.line]
         words = [r for r in unmeasured if not all(map(is_missing, r.cells[1:]))]
+        if words:
+            skipped = listed(each.cells[0] for each in words)
+            logging.warning(f"Rows of text under the header are not read as genes: {skipped}.")
         return _trimmed(row.cells), (words[-1] if words else row).line
     if first == len(head):
         raise InputError("no header and rows of numbers were found. Is this the matrix?")

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from genespan.errors import InputError, concerning, listed, with_nearest
-from genespan.files.numbers import NumberStyle, is_missing
+from genespan.files.numbers import is_missing, number_style
 from genespan.files.text import Row, header_key, one_line, open_table
 from genespan.names import find_samples, require_distinct
 
@@ -20,15 +21,13 @@ ID_HEADERS = re.compile(r"(sample|cell|run)?(id|name|label|barcode)?s?")
 def _typed(cells: pd.Series) -> pd.Series:
     """Numbers where every cell is one, else labels. A leading zero marks a label."""
     distinct = cells.unique()
-    if not any(re.match(r"0\d", cell) or re.search(r"\d \d", cell) for cell in distinct):
-        for style in (NumberStyle("."), NumberStyle(",")):
-            try:
-                numbers = cells.map({cell: style.parse(cell) for cell in distinct}).astype(float)
-            except ValueError:
-                continue
-            if numbers.notna().any() or all(cell in EMPTY_LABELS for cell in distinct):
-                whole = (numbers.dropna() % 1 == 0).all() and not (numbers.abs() > 2**53).any()
-                return numbers.astype("Int64") if whole else numbers
+    is_code = any(re.match(r"0\d|.*\d (?!\d{3}\b)\d", cell) for cell in distinct)
+    with suppress(ValueError, InputError):  # not numbers, or numbers that read two ways
+        style = number_style(distinct, "\t")
+        numbers = cells.map({cell: style.parse(cell) for cell in distinct}).astype(float)
+        if not is_code and (numbers.notna().any() or set(distinct) <= set(EMPTY_LABELS)):
+            whole = (numbers.dropna() % 1 == 0).all() and not (numbers.abs() > 2**53).any()
+            return numbers.astype("Int64") if whole else numbers
     return cells.mask(cells.isin(EMPTY_LABELS)).astype("category")
 
 

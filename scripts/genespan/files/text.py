@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 import pyarrow as pa
 from bs4 import UnicodeDammit
@@ -161,5 +162,8 @@ def header_key(name: str) -> str:
 
 
 def one_line(name: str) -> str:
-    """Names go into tab-separated tables, so they hold no tabs or line ends."""
-    return " ".join(name.split())
+    """Names go into tab-separated tables, so they hold no tabs or line ends.
+
+    Accents are composed, which macOS leaves undone in file names.
+    """
+    return normalize("NFC", " ".join(name.split()))
