@@ -77,7 +77,7 @@ def save_study(folder):
     genes = list(renamed.values())
     sheet = sheet.rename(index=dict(zip(sheet.index, AWKWARD, strict=False)))
     sheet["target"] = sheet["target"].map(renamed)
-    sheet["<i>kind</i>"] = np.resize(AWKWARD[:3], len(sheet))
+    sheet["<b>kind"] = np.resize(AWKWARD[:3], len(sheet))
     sheet["donor"] = [f"a very long name for donor number {k % 60}" for k in range(len(sheet))]
     sheet.to_csv(folder / "samples.csv")
     system.edges().replace(renamed).to_csv(folder / "truth.tsv", sep="\t", index=False)
@@ -88,7 +88,7 @@ def save_study(folder):
         "values": "abundance",
         "samples": str(folder / "samples.csv"),
         "design": {role: role for role in ("series", "time", "target", "perturbation")}
-        | {"label": "<i>kind</i>"},
+        | {"label": "<b>kind"},
         "known_network": str(folder / "truth.tsv"),
         "gene_sets": str(folder / "sets.gmt"),
         "new_samples": save_matrix(

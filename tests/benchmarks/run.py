@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 sys.path.insert(1, str(Path(__file__).parents[1]))
-os.environ["OMP_NUM_THREADS"] = "2"
+os.environ.setdefault("OMP_NUM_THREADS", "2")
 PAGE = Path(__file__).parents[2] / "docs/benchmarks.md"
 TABLE = r"<!-- ({}) -->\n.*?<!-- end -->"
 

@@ -24,7 +24,7 @@ def page(study):
 
 def test_colouring_and_axes(page, study):
     box = page.locator("#pca .scatter")
-    box.locator("[name=colour]").select_option(label="<i>kind</i>")
+    box.locator("[name=colour]").select_option(label="<b>kind")
     assert sorted(box.locator(".legendtext").all_text_contents()) == [
         "$x^$",
         "</script><b>",
