@@ -35,7 +35,7 @@ function neighbourTraces(network, gene, incoming, outgoing, room) {
 for (const box of document.querySelectorAll(".network")) {
   const network = DATA.networks[box.dataset.method];
   const [search, slider] = box.querySelectorAll("input");
-  const [plot, status] = [".plot", ".status"].map((selector) => box.querySelector(selector));
+  const [plot, status] = [".drawing", ".status"].map((selector) => box.querySelector(selector));
   box.querySelector("datalist").append(...network.labels.map((label) => new Option(label)));
   search.value = network.labels[Math.max(network.first, 0)];
   const range = network.fdr ? { max: network.largest_q, step: 0.001 } : { max: network.level[0], step: "any" };

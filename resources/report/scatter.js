@@ -28,7 +28,7 @@ function scatterTraces(x, y, annotation) {
   return [blank, ...levels.map((level, k) => trace(everyone.filter((i) => values[i] === k), level, style(k)))];
 }
 
-for (const box of document.querySelectorAll(".scatter")) {
+for (const box of document.querySelectorAll(".embedding")) {
   const space = DATA.samples.spaces[box.dataset.space];
   const { annotations } = DATA.samples;
   const [colour, across, up] = box.querySelectorAll("select");
@@ -49,7 +49,7 @@ for (const box of document.querySelectorAll(".scatter")) {
       showlegend: Boolean(annotation?.levels),
       legend: { itemsizing: "constant", ...(box.clientWidth < 640 ? below : {}) },
     };
-    Plotly.react(box.querySelector(".plot"), scatterTraces(x, y, annotation), layout, PLOT_OPTIONS);
+    Plotly.react(box.querySelector(".drawing"), scatterTraces(x, y, annotation), layout, PLOT_OPTIONS);
   };
   box.querySelector(".controls").addEventListener("change", draw);
   draw();

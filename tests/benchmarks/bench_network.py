@@ -39,7 +39,7 @@ def accuracy(_):
             "Correlation": f"{mean['correlation']:.3f}",
             "Edges called": f"{mean['called']:,.0f}",
             "Precision of calls": f"{mean['precision_of_calls']:.2f}",
-            "Right sign": f"{mean['sign_agreement']:.1%}",
+            "Right sign": f"{mean['sign_agreement']:.1%}".replace("nan%", "no signs known"),
         }
 
 

@@ -23,7 +23,7 @@ def page(study):
 
 
 def test_colouring_and_axes(page, study):
-    box = page.locator("#pca .scatter")
+    box = page.locator("#pca .embedding")
     box.locator("[name=colour]").select_option(label="<b>kind")
     assert sorted(box.locator(".legendtext").all_text_contents()) == [
         "$x^$",
@@ -32,7 +32,7 @@ def test_colouring_and_axes(page, study):
     ]
     box.locator("[name=colour]").select_option(label="none")
     box.locator("[name=x]").select_option(index=2)
-    drawn = box.locator(".plot").evaluate("plot => plot.data[0].x")
+    drawn = box.locator(".drawing").evaluate("plot => plot.data[0].x")
     assert drawn == pytest.approx(
         table(study[0] / "results/study/pca/scores.tsv")["PC3"].tolist(), rel=1e-3
     )

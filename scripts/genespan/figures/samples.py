@@ -54,7 +54,7 @@ def _colour_by_group(figure: Figure, axes: Axes, points: np.ndarray, groups: pd.
     if others.any():
         handles.append(axes.scatter(*points[others].T, color="#CCCCCC", zorder=0, **dots))
         rest = groups.nunique() - len(named)
-        labels.append(f"{rest} smaller groups" if rest else "no value")
+        labels.append(f"others ({rest} groups)" if rest else "no value")
     title = shortened([groups.name])[0]
     figure.legend(
         handles,
