@@ -27,8 +27,7 @@ def stop(message):
 
 def load_settings():
     examples, schema = (
-        yaml.safe_load(source(f"config/{name}.yaml").read_text("utf-8"))
-        for name in ("config", "config.schema")
+        yaml.safe_load(source_text(f"config/{name}.yaml")) for name in ("config", "config.schema")
     )
     files = workflow.overwrite_configfiles
     try:
@@ -38,7 +37,7 @@ def load_settings():
         with concerning(files[-1] if files else None):
             return settings.resolve(dict(config), examples, schema)
     except InputError as error:
-        stop(f"{error}")
+        stop(error)
 
 
 RUN = load_settings()
@@ -178,17 +177,17 @@ onstart:
         stop(f"{nearest}: this folder cannot be written. Set `results` to another.")
 
 
+def logged(level):
+    return messages.logged([Path(RESULTS, name) for name in DATASETS], level, STARTED)
+
+
 onsuccess:
-    for message in messages.logged(
-        [Path(RESULTS, name) for name in DATASETS], "WARNING", STARTED
-    ):
+    for message in logged("WARNING"):
         logger.warning(message)
     if (index := Path(RESULTS, "index.html")).exists():
         logger.warning(f"Open {index.resolve()} for the reports.")
 
 
 onerror:
-    for message in messages.logged(
-        [Path(RESULTS, name) for name in DATASETS], "ERROR", STARTED
-    ):
+    for message in logged("ERROR"):
         print(f"Error: {message}", file=sys.stderr)

@@ -94,7 +94,6 @@ rule write_report:
             ],
         ),
         new_samples=when("pca", rules.project_new_samples.output, "new_samples"),
-        templates=[source(f"resources/report/{name}") for name in PAGE_FILES],
     output:
         page=at("report.html"),
         findings=at("findings.json"),
@@ -114,6 +113,7 @@ rule write_report:
         settings=setting(),
         plan=plan_as_dict,
         captions=CAPTIONS,
+        templates=templates("report.html", "report.css", *PAGE_SCRIPTS),
         snakemake=version("snakemake"),
         code=code("write_report.py"),
     script:
@@ -124,7 +124,6 @@ rule write_index:
     """A page that links the datasets of this run."""
     input:
         findings=expand(rules.write_report.output.findings, dataset=DATASETS),
-        templates=[source(f"resources/report/{name}") for name in ("index.html", "report.css")],
     output:
         page=f"{RESULTS}/index.html",
     log:
@@ -139,6 +138,7 @@ rule write_index:
         mem_mb=500,
         runtime=4,
     params:
+        templates=templates("index.html", "report.css"),
         code=code("write_index.py"),
     script:
         "../scripts/write_index.py"

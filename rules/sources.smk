@@ -15,6 +15,10 @@ def source(path):
     return ROOT / path if ROOT.is_dir() else Path(workflow.source_path(f"../{path}"))
 
 
+def source_text(path):
+    return source(path).read_text("utf-8")
+
+
 def module_files(module):
     """The files that importing from a module runs. Packages hold no names to import."""
     parts = module.split(".")
@@ -24,7 +28,7 @@ def module_files(module):
 
 @cache
 def imports_of(file):
-    text = source(f"scripts/{file}").read_text("utf-8")
+    text = source_text(f"scripts/{file}")
     return text, [path for module in IMPORT.findall(text) for path in module_files(module)]
 
 

@@ -92,6 +92,11 @@ def every_given_file(wildcards):
     return [path for key in inputs.FILE_SETTINGS for path in files_of(wildcards.dataset, key)]
 
 
+def templates(*names):
+    """As text: a remote workflow's files look new in every run, so they cannot be inputs."""
+    return {name: source_text(f"resources/report/{name}") for name in names}
+
+
 def figures(folder, category):
     """A stage's folder of figures, with captions for `snakemake --report`."""
     return report(
@@ -104,7 +109,7 @@ def figures(folder, category):
     )
 
 
-CAPTIONS = yaml.safe_load(source("resources/report/captions.yaml").read_text("utf-8"))
-PAGE_FILES = ("report.html", "report.css", "plots.js", "tables.js", "scatter.js", "network.js")
+CAPTIONS = yaml.safe_load(source_text("resources/report/captions.yaml"))
+PAGE_SCRIPTS = ("plots.js", "tables.js", "scatter.js", "network.js")
 NUMERICS, REPORTING = "../envs/numerics.yaml", "../envs/report.yaml"
 TENSORFLOW = f"../envs/tensorflow-{'cuda' if RUN['cuda'] else 'cpu'}.yaml"

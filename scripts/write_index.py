@@ -8,7 +8,7 @@ from genespan.report.templates import render
 
 def main(job: Job) -> None:
     datasets = [json.loads(Path(path).read_bytes()) for path in job.input.findings]
-    page = render(Path(job.input.templates[0]), datasets=datasets)
+    page = render("index.html", job.params.templates, datasets=datasets)
     job.output.page.write_text(page, encoding="utf-8")
 
 

@@ -1,5 +1,4 @@
 import logging
-from pathlib import Path
 
 from job import Job, run
 
@@ -15,9 +14,10 @@ def main(job: Job) -> None:
     for reason in plan.left_out:
         logging.warning(reason)
     analysis = Analysis(job.wildcards.dataset, job.output.page.parent, job.params.settings, plan)
-    templates = Path(job.input.templates[0]).parent
     found = findings(analysis)
-    page = report_page(analysis, found, templates, job.params.captions, job.params.snakemake)
+    page = report_page(
+        analysis, found, job.params.templates, job.params.captions, job.params.snakemake
+    )
     job.output.page.write_text(page, encoding="utf-8")
     write_json(job.output.findings, {"dataset": analysis.name, "findings": found})
 

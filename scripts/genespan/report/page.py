@@ -28,7 +28,7 @@ def _figures(folder: Path, captions: dict[str, str]) -> list[dict[str, str]]:
 def report_page(
     analysis: Analysis,
     findings: dict[str, list[str]],
-    templates: Path,
+    templates: dict[str, str],
     captions: dict[str, str],
     snakemake: str,
 ) -> str:
@@ -37,7 +37,8 @@ def report_page(
         "networks": {method: network_explorer(analysis, method) for method in analysis.methods},
     }
     return render(
-        templates / "report.html",
+        "report.html",
+        templates,
         analysis=analysis,
         findings=findings,
         figures=lambda folder: _figures(analysis.folder / folder, captions),

@@ -1,13 +1,10 @@
 """Pages from templates, with every value escaped unless the template says otherwise."""
 
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import DictLoader, Environment, StrictUndefined
 
 
-def render(template: Path, **values: object) -> str:
-    loader = FileSystemLoader(template.parent)
+def render(name: str, templates: dict[str, str], **values: object) -> str:
     environment = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+        loader=DictLoader(templates), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    return environment.get_template(template.name).render(**values)
+    return environment.get_template(name).render(**values)
