@@ -1,5 +1,8 @@
 """Reading, PCA and the gene panel, beside their peers."""
 
+import os
+from functools import partial
+
 import anndata
 import numpy as np
 import pandas as pd
@@ -27,8 +30,12 @@ def reading(folder):
         ("decimals", np.log2(counts + 1).round(4)),
     ):
         path = save_matrix(folder / "matrix.tsv", values)
-        ours = timed(lambda: read_matrix([path], "counts"), 2)[0]  # noqa: B023
-        peer = timed(lambda: pd.read_csv(path, sep="\t", index_col=0), 2)[0]  # noqa: B023
+        os.sync()  # or writing it out would take one of the cores
+        readers = (
+            partial(read_matrix, [path], "counts"),
+            partial(pd.read_csv, path, sep="\t", index_col=0),
+        )
+        ours, peer = np.median([[timed(reader)[0] for reader in readers] for _ in range(5)], axis=0)
         yield speed_goal(f"60,000 × 1,000 {kind}, against `pandas.read_csv`", ours, peer, 2)
 
 
