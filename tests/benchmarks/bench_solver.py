@@ -112,6 +112,7 @@ def recovery(_):
     for method in methods:
         axes.plot(sizes, needed[method], "o-", label=method)
     axes.set_ylim(0, 160)
+    axes.set_xticks(sizes, [f"{genes:,}" for genes in sizes])
     axes.legend()
     figure.savefig(ROOT / "docs/recovery.png", dpi=100)
 
