@@ -74,7 +74,7 @@ rule judge_autoencoder:
     benchmark:
         benchmark_of("judge_autoencoder")
     group:
-        "report"
+        "after_training"
     conda:
         NUMERICS
     threads: threads_for("tables")
@@ -104,7 +104,7 @@ rule explain_latent:
     benchmark:
         benchmark_of("explain_latent_{latent}")
     group:
-        "report"
+        "after_training"
     conda:
         NUMERICS
     threads: threads_for("stream")
@@ -136,7 +136,7 @@ rule draw_autoencoder:
     benchmark:
         benchmark_of("draw_autoencoder")
     group:
-        "report"
+        "after_training"
     conda:
         REPORTING
     threads: threads_for("tables")

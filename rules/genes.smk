@@ -73,7 +73,7 @@ rule draw_genes:
     benchmark:
         benchmark_of("draw_genes")
     group:
-        "report"
+        "components"
     conda:
         REPORTING
     threads: threads_for("tables")

@@ -164,7 +164,7 @@ rule draw_network:
     benchmark:
         benchmark_of("draw_network_{method}")
     group:
-        "report"
+        "network_end"
     conda:
         REPORTING
     threads: threads_for("tables")

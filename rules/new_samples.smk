@@ -74,7 +74,7 @@ rule encode_new_samples:
     benchmark:
         benchmark_of("encode_new_samples_{latent}")
     group:
-        "report"
+        "after_training"
     conda:
         NUMERICS
     threads: threads_for("stream")

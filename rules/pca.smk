@@ -154,7 +154,7 @@ rule draw_pca:
     benchmark:
         benchmark_of("draw_pca")
     group:
-        "report"
+        "components"
     conda:
         REPORTING
     threads: threads_for("tables")

@@ -125,7 +125,7 @@ rule draw_quality:
     benchmark:
         benchmark_of("draw_quality")
     group:
-        "report"
+        "components"
     conda:
         REPORTING
     threads: threads_for("tables")

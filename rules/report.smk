@@ -11,8 +11,7 @@ rule checksum_inputs:
         log_of("checksum_inputs"),
     benchmark:
         benchmark_of("checksum_inputs")
-    group:
-        "report"
+    localrule: True
     conda:
         NUMERICS
     threads: threads_for("tables")
@@ -40,7 +39,7 @@ rule combine_results:
     benchmark:
         benchmark_of("combine_results")
     group:
-        "report"
+        "after_training"
     conda:
         NUMERICS
     threads: threads_for("stream")
@@ -54,7 +53,7 @@ rule combine_results:
 
 
 rule write_report:
-    """One self-contained page."""
+    """One self-contained page. In a group, it breaks Snakemake's dry run before the checkpoint."""
     input:
         expression=rules.preprocess.output.expression,
         read=rules.read_matrix.output.summary,
@@ -101,8 +100,6 @@ rule write_report:
         log_of("write_report"),
     benchmark:
         benchmark_of("write_report")
-    group:
-        "report"
     conda:
         REPORTING
     threads: threads_for("tables")

@@ -205,3 +205,7 @@ def test_every_table_and_column_is_in_the_manual(results):
         ]
         for name in [path.rpartition("/")[2].replace("_2", "_<latent>"), *columns]:
             assert f"{name}`" in manual, (path, name)
+
+
+def test_a_dry_run_works_before_anything_is_made(study, tmp_path):
+    assert {"read_matrix", "preprocess", "write_report"} <= planned(tmp_path, study[1])
