@@ -5,9 +5,9 @@ from genespan.files.lists import read_known_network
 from genespan.files.results import read_table, write_json, write_table
 from genespan.files.store import load
 from genespan.network.equations import Equations
+from genespan.network.evaluation.heldout import heldout_prediction
+from genespan.network.evaluation.known_network import CURVE_COLUMNS, score_against_known
 from genespan.network.results import Shared
-from genespan.network.scoring import CURVE_COLUMNS, score_against_known
-from genespan.network.validation import heldout_prediction
 
 
 def main(job: Job) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genespan.network.evaluation.heldout import heldout_prediction
 from genespan.network.inference import fit_shared
-from genespan.network.validation import heldout_prediction
 from networks import DESIGNS, infer, shuffled, simulated, true_weights
 
 

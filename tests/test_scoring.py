@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from genespan.network.scoring import ranking_scores, score_against_known
+from genespan.network.evaluation.known_network import ranking_scores, score_against_known
 from networks import infer, simulated
 
 

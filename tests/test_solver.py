@@ -3,8 +3,8 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import Lasso
 
-from genespan.network import solver
-from genespan.network.solver import L1Solver
+from genespan.network.exact import solver
+from genespan.network.exact.solver import L1Solver
 
 
 def highs_objective(design, response, weights):

@@ -5,7 +5,7 @@ import pandas as pd
 import portia
 from sklearn.ensemble import RandomForestRegressor
 
-from genespan.network.scoring import score_against_known
+from genespan.network.evaluation.known_network import score_against_known
 from measuring import CORES, goal, speed_goal, timed, watched_run
 from networks import DESIGNS, SYSTEMS, infer, real, shuffled, simulated, true_weights
 from planted import factors, save_matrix

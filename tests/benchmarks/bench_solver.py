@@ -6,8 +6,9 @@ from sklearn.linear_model import lars_path_gram
 from threadpoolctl import threadpool_limits
 
 from genespan.figures.style import new_axes
-from genespan.network.linear import l1_estimator, svd_estimator
-from genespan.network.solver import L1Solver
+from genespan.network.exact.l1 import l1_estimator
+from genespan.network.exact.solver import L1Solver
+from genespan.network.exact.svd import svd_estimator
 from genespan.simulate import linear_network, measured_rates
 from measuring import CORES, speed_goal, timed, watched_run
 from networks import equations_of

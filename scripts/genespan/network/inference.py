@@ -6,9 +6,10 @@ import pandas as pd
 from genespan.network.algebra import serial_blas
 from genespan.network.equations import Equations
 from genespan.network.estimate import LEAST_CALLABLE_SCORE, Estimator, chunks
-from genespan.network.linear import has_exact_solutions, l1_estimator, svd_estimator
-from genespan.network.posterior import posterior_estimator
-from genespan.network.prior import fit_prior
+from genespan.network.exact.l1 import has_exact_solutions, l1_estimator
+from genespan.network.exact.svd import svd_estimator
+from genespan.network.posterior.estimator import posterior_estimator
+from genespan.network.posterior.prior import fit_prior
 from genespan.network.results import Candidates, Shared
 from genespan.parallel import ordered_map, with_progress
 

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import logit
 
 from genespan.network.algebra import gram_matrix, orthonormal_basis, without
-from genespan.network.regressions import MODEL_ERROR, Regressions, Target
-from genespan.network.spike_slab import IMPOSSIBLE, Regression, climb, sample
+from genespan.network.posterior.regressions import MODEL_ERROR, Regressions, Target
+from genespan.network.posterior.spike_slab import IMPOSSIBLE, Regression, climb, sample
 
 # Residuals of real data are neither independent nor Gaussian, so a row counts for less than one.
 ROW_WORTH = 0.7

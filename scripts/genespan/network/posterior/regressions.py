@@ -13,7 +13,7 @@ from scipy import sparse
 
 from genespan.network.algebra import indicators, orthonormal_basis, without
 from genespan.network.equations import Equations
-from genespan.network.results import Form
+from genespan.network.posterior.parameters import Form
 
 POWER_OFFSET = 0.02
 MOST_INPUTS = 1000

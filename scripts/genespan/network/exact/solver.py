@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from genespan.network.algebra import NEGLIGIBLE, gram_matrix, orthonormal_basis, without
-from genespan.network.homotopy import follow_path
+from genespan.network.exact.homotopy import follow_path
 
 LARGEST_GRAM = 8192
 

@@ -8,8 +8,9 @@ from genespan.network.calling import call_network
 from genespan.network.equations import FEWEST_ROWS, Equations
 from genespan.network.estimate import chunks
 from genespan.network.inference import fit_shared, solve_targets
-from genespan.network.regressions import Regressions, Target, typical_decay
-from genespan.network.results import Form, Shared
+from genespan.network.posterior.parameters import Form
+from genespan.network.posterior.regressions import Regressions, Target, typical_decay
+from genespan.network.results import Shared
 from genespan.sampling import assign_folds, subsample
 
 FOLDS = 5

@@ -4,9 +4,9 @@ import numpy as np
 
 from genespan.network.algebra import orthonormal_basis, without
 from genespan.network.equations import Equations
-from genespan.network.few_regulators import FewRegulators
-from genespan.network.regressions import Regressions, Target
-from genespan.network.spike_slab import Regression, climb
+from genespan.network.posterior.few_regulators import FewRegulators
+from genespan.network.posterior.regressions import Regressions, Target
+from genespan.network.posterior.spike_slab import Regression, climb
 
 ROUNDS = 3
 # False edges come from the genes that the model fits worst, so those set the figure.

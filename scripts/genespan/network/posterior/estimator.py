@@ -9,12 +9,12 @@ from scipy.special import expit
 
 from genespan.network.equations import Equations
 from genespan.network.estimate import LEAST_CALLABLE_SCORE, Estimate, Estimator, decoy_rounds
-from genespan.network.few_regulators import FewRegulators, posterior, residual_length
-from genespan.network.prior import EdgeOdds
-from genespan.network.regressions import Regressions
-from genespan.network.responses import Responses
-from genespan.network.results import Prior
-from genespan.network.shared_credit import SharedCredit
+from genespan.network.posterior.few_regulators import FewRegulators, posterior, residual_length
+from genespan.network.posterior.parameters import Prior
+from genespan.network.posterior.prior import EdgeOdds
+from genespan.network.posterior.regressions import Regressions
+from genespan.network.posterior.responses import Responses
+from genespan.network.posterior.shared_credit import SharedCredit
 
 SWEEPS = 300
 DECOY_SWEEPS = 20

@@ -11,8 +11,8 @@ import numpy as np
 
 from genespan.network.algebra import NEGLIGIBLE, orthonormal_basis, without
 from genespan.network.equations import Equations
-from genespan.network.regressions import MODEL_ERROR, Regressions, Target, box_cox
-from genespan.network.results import Form
+from genespan.network.posterior.parameters import Form
+from genespan.network.posterior.regressions import MODEL_ERROR, Regressions, Target, box_cox
 
 EDGE_SD = 4.0
 MOST_WEIGHT = 2.0

@@ -1,15 +1,14 @@
-"""Methods `svd` and `l1`: the member of Ĵ + Y·Vᵀ with the least L2 or L1 norm, row by row."""
+"""Method `l1`: the member of Ĵ + Y·Vᵀ with the least L1 norm, row by row."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import Self
 
 import numpy as np
 
-from genespan.network.algebra import NEGLIGIBLE, indicators, orthonormal_basis, without
+from genespan.network.algebra import NEGLIGIBLE, orthonormal_basis, without
 from genespan.network.equations import Equations
 from genespan.network.estimate import Estimate, Estimator
-from genespan.network.solver import Factors, L1Solver, Solution
+from genespan.network.exact.rows import LinearRows, Row
+from genespan.network.exact.solver import L1Solver, Solution
 from genespan.parallel import ordered_map
 from genespan.sampling import subsample
 
@@ -18,95 +17,6 @@ NOISY_REWEIGHTINGS = 2
 WRITTEN_PRECISION = 1e-5
 EXACTNESS_PROBES = 16
 SPARE_EQUATIONS = 3
-
-
-@dataclass(frozen=True)
-class Row:
-    """One target's equation. Where it is `relative`, J[i, i] = −1 and the response is the gene."""
-
-    response: np.ndarray
-    own_state: np.ndarray
-    invalid: np.ndarray
-    relative: bool
-    position: int
-
-    @property
-    def free(self) -> np.ndarray:
-        return self.invalid if self.relative else np.column_stack([self.own_state, self.invalid])
-
-
-@dataclass(frozen=True)
-class LinearRows:
-    """Both sides of dX/dt − B = J·X, centred. A step is taken at its midpoint."""
-
-    equations: Equations
-    states: np.ndarray
-    responses: np.ndarray
-    design: np.ndarray
-
-    @classmethod
-    def of(cls, equations: Equations) -> Self:
-        rows = equations.rows
-        before, step = equations.before[rows], equations.step[rows, None]
-        states = (equations.states[rows] + equations.states[before]) / 2
-        if equations.rates is None:
-            change = equations.states[rows] - equations.states[before]
-            responses = change / np.where(step > 0, step, 1)
-        else:
-            responses = equations.rates[rows]
-        if equations.stimuli is not None:
-            responses = responses - (equations.stimuli[rows] + equations.stimuli[before]) / 2
-        # Centring twice leaves the mean direction zero to rounding, even far from the origin.
-        for side in (states, states, responses):
-            side -= side.mean(0)
-        return cls(equations, states, responses, states[:, equations.regulators])
-
-    def row(self, target: int) -> Row:
-        skipped = self.equations.perturbed_rows(target)
-        invalid = indicators(len(self.states), skipped)
-        response, own = self.responses[:, target], self.states[:, target]
-        valid = np.delete(response, skipped)
-        relative = not len(valid) or np.ptp(valid) <= NEGLIGIBLE * np.abs(valid).max()
-        position = self.equations.regulator_position(target)
-        return Row(
-            own if relative else response, own, invalid - invalid.mean(0), relative, position
-        )
-
-    def self_weight(self, row: Row, weights: np.ndarray) -> float:
-        if row.relative:
-            return -1.0
-        used = np.flatnonzero(weights)
-        rest = row.response - self.design[:, used] @ weights[used]
-        return float(np.linalg.lstsq(row.free, rest)[0][0])
-
-    def estimate(self, rows: list[Row], weights: np.ndarray, violation: np.ndarray) -> Estimate:
-        """Edges are scored by the share of the response's spread that they supply."""
-        spread = np.array([np.linalg.norm(row.response) or 1.0 for row in rows])
-        score = np.abs(weights) * np.linalg.norm(self.design, axis=0) / spread[:, None]
-        diagonal = np.array([self.self_weight(*pair) for pair in zip(rows, weights, strict=True)])
-        return Estimate(weights, np.where(weights == 0, -np.inf, score), diagonal, violation)
-
-
-def svd_estimator(equations: Equations) -> Estimator:
-    linear = LinearRows.of(equations)
-    factors = Factors.of(linear.design)
-
-    def least_norm(row: Row) -> np.ndarray:
-        if row.position < 0:
-            return factors.least_norm(row.response, row.free)
-        if row.relative:
-            return factors.least_norm_from_others(row.position, row.invalid)
-        weights = factors.least_norm(row.response, row.invalid)
-        weights[row.position] = 0
-        return weights
-
-    def estimate(targets: np.ndarray) -> Estimate:
-        rows = [linear.row(target) for target in targets]
-        return linear.estimate(
-            rows, np.array([least_norm(row) for row in rows]), np.zeros(len(rows))
-        )
-
-    return estimate
 
 
 def _penalties(lengths: np.ndarray, row: Row, previous: np.ndarray | None = None) -> np.ndarray:

@@ -8,19 +8,19 @@ from scipy.special import expit, logit
 
 from genespan.network.equations import Equations
 from genespan.network.estimate import chunks
-from genespan.network.few_regulators import (
+from genespan.network.posterior.few_regulators import (
     ROW_WORTH,
     FewRegulators,
     base_rates,
     posterior,
     residual_length,
 )
-from genespan.network.regressions import Regressions, box_cox, log_slopes
-from genespan.network.replicates import redundancy
-from genespan.network.responses import Responses, perturbations_show
-from genespan.network.results import Form, Prior
-from genespan.network.shared_credit import SharedCredit, background_evidence
-from genespan.network.spike_slab import climb
+from genespan.network.posterior.parameters import Form, Prior
+from genespan.network.posterior.regressions import Regressions, box_cox, log_slopes
+from genespan.network.posterior.replicates import redundancy
+from genespan.network.posterior.responses import Responses, perturbations_show
+from genespan.network.posterior.shared_credit import SharedCredit, background_evidence
+from genespan.network.posterior.spike_slab import climb
 from genespan.parallel import ordered_map
 from genespan.sampling import subsample
 

@@ -1,0 +1,1 @@
+"""Method `posterior`: a probability for every edge, from a Bayesian regression of each target."""
