@@ -7,13 +7,13 @@ from genespan.files.results import write_table
 from genespan.files.store import load
 from genespan.network.calling import call_network, hubs
 from genespan.network.equations import Equations
-from genespan.network.results import Candidates, Shared
+from genespan.network.results import Candidates, MethodFit
 
 
 def main(job: Job) -> None:
-    equations, shared = load(job.input.equations, Equations), load(job.input.shared, Shared)
+    equations, fit = load(job.input.equations, Equations), load(job.input.shared, MethodFit)
     blocks = [load(path, Candidates) for path in job.input.blocks]
-    network = call_network(equations, shared, blocks, job.params.fdr, job.params.max_edges)
+    network = call_network(equations, fit, blocks, job.params.fdr, job.params.max_edges)
     logging.info(f"Called {len(network.edges):,} edges.")
     write_table(job.output.edges, network.edges)
     write_table(job.output.ranking, network.ranking)

@@ -3,14 +3,14 @@ from job import Job, run
 from genespan.files.store import load, save
 from genespan.network.equations import Equations
 from genespan.network.inference import block_targets, solve_targets
-from genespan.network.results import Shared
+from genespan.network.results import MethodFit
 
 
 def main(job: Job) -> None:
-    equations, shared = load(job.input.equations, Equations), load(job.input.shared, Shared)
+    equations, fit = load(job.input.equations, Equations), load(job.input.shared, MethodFit)
     block, blocks = map(int, job.wildcards.scatteritem.split("-of-"))
     targets = block_targets(len(equations.genes), block - 1, blocks)
-    save(job.output.block, solve_targets(equations, shared, targets, job.params.max_edges))
+    save(job.output.block, solve_targets(equations, fit, targets, job.params.max_edges))
 
 
 if __name__ == "__main__":

@@ -1,34 +1,22 @@
-import pandas as pd
 from job import Job, run
 
 from genespan.files.lists import read_known_network
 from genespan.files.results import read_table, write_json, write_table
 from genespan.files.store import load
 from genespan.network.equations import Equations
-from genespan.network.evaluation.heldout import heldout_prediction
-from genespan.network.evaluation.known_network import CURVE_COLUMNS, score_against_known
-from genespan.network.results import Shared
+from genespan.network.evaluation.metrics import evaluate_network
+from genespan.network.results import MethodFit
 
 
 def main(job: Job) -> None:
-    equations, shared = load(job.input.equations, Equations), load(job.input.shared, Shared)
-    edges, fdr, max_edges = read_table(job.input.edges), job.params.fdr, job.params.max_edges
-    metrics = shared.summary() | {
-        "edges": len(edges),
-        "evidence": edges["evidence"].value_counts().to_dict(),
-    }
-    metrics["heldout"] = heldout_prediction(equations, shared, fdr, max_edges)
-    curves = pd.DataFrame(columns=CURVE_COLUMNS)
-    if job.input.known:
-        known, ranking = (
-            read_known_network(job.input.known, equations.genes),
-            read_table(job.input.ranking),
-        )
-        metrics["known_network"], curves = score_against_known(
-            equations, ranking, edges, known, max_edges
-        )
-    write_json(job.output.metrics, metrics)
-    write_table(job.output.curves, curves)
+    equations, fit = load(job.input.equations, Equations), load(job.input.shared, MethodFit)
+    edges, ranking = read_table(job.input.edges), read_table(job.input.ranking)
+    known = read_known_network(job.input.known, equations.genes) if job.input.known else None
+    evaluation = evaluate_network(
+        equations, fit, edges, ranking, known, fdr=job.params.fdr, max_edges=job.params.max_edges
+    )
+    write_json(job.output.metrics, evaluation.metrics)
+    write_table(job.output.curves, evaluation.curves)
 
 
 if __name__ == "__main__":

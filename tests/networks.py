@@ -1,4 +1,4 @@
-"""Network inference in one call, for tests and benchmarks."""
+"""Equations from simulated and real networks, and their truth, for tests and benchmarks."""
 
 from dataclasses import replace
 
@@ -10,10 +10,8 @@ from genespan.files.lists import read_known_network, read_regulators
 from genespan.files.matrices import read_matrix
 from genespan.files.sheet import join_sheet
 from genespan.matrix import Matrix
-from genespan.network.calling import call_network
 from genespan.network.equations import build_equations
 from genespan.network.experiment import read_experiment
-from genespan.network.inference import block_targets, fit_shared, solve_targets
 from genespan.simulate import (
     hill_network,
     linear_network,
@@ -80,15 +78,6 @@ def real(name):
 
 def shuffled(equations, seed):
     return replace(equations, states=np.random.default_rng(seed).permuted(equations.states, axis=0))
-
-
-def infer(equations, method="posterior", noise="auto", seed=0, blocks=1, max_edges=100_000):
-    shared, genes = fit_shared(equations, method, noise, seed), len(equations.genes)
-    parts = [
-        solve_targets(equations, shared, block_targets(genes, block, blocks), max_edges)
-        for block in range(blocks)
-    ]
-    return call_network(equations, shared, parts, 0.1, max_edges)
 
 
 def jacobian(network, genes):

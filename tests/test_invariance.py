@@ -9,11 +9,12 @@ from genespan.genes.selection import select_panel
 from genespan.matrix import Expression, Matrix
 from genespan.network.equations import build_equations
 from genespan.network.experiment import read_experiment
+from genespan.network.inference import infer
 from genespan.pca.decomposition import decompose
 from genespan.pca.rank import noise_edge_rank
 from genespan.preprocess.pipeline import preprocess
 from genespan.preprocess.profile import profile_matrix
-from networks import infer, jacobian
+from networks import jacobian
 from planted import bulk_counts, cell_counts, expression
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from genespan.network.inference import infer
 from genespan.simulate import (
     linear_network,
     measured_rates,
@@ -8,7 +9,7 @@ from genespan.simulate import (
     repression_cascade,
     stimulated,
 )
-from networks import equations_of, exact_share, infer, jacobian, simulated, true_weights
+from networks import equations_of, exact_share, jacobian, simulated, true_weights
 
 
 def exact(genes, samples, most_regulators=3):
@@ -27,7 +28,7 @@ def test_svd_gives_the_minimum_norm_solution():
 @pytest.mark.parametrize(("samples", "share"), [(60, 0.93), (80, 1)])
 def test_l1_recovers_a_thousand_genes(samples, share):
     system, equations = exact(1000, samples, 10)
-    assert exact_share(jacobian(infer(equations, "l1", 0), system.genes), system) >= share
+    assert exact_share(jacobian(infer(equations, "l1", noise=0), system.genes), system) >= share
 
 
 def test_auto_noise_still_ends_at_the_exact_solution():

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from genespan.network.calling import call_network
 from genespan.network.evaluation.heldout import heldout_prediction
-from genespan.network.inference import fit_shared
-from networks import DESIGNS, infer, shuffled, simulated, true_weights
+from genespan.network.inference import block_targets, fit_method, infer, solve_targets
+from networks import DESIGNS, shuffled, simulated, true_weights
 
 
 @pytest.mark.parametrize("design", DESIGNS)
@@ -36,7 +37,9 @@ def test_threads_and_blocks_change_nothing(method, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     alone = infer(equations, method, max_edges=500)
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
-    split = infer(equations, method, blocks=5, max_edges=500)
+    fit = fit_method(equations, method, "auto", 0)
+    blocks = [solve_targets(equations, fit, block_targets(100, k, 5), 500) for k in range(5)]
+    split = call_network(equations, fit, blocks, 0.1, 500)
     for name in ("edges", "ranking", "decay"):
         pd.testing.assert_frame_equal(getattr(alone, name), getattr(split, name), check_exact=True)
 
@@ -60,9 +63,9 @@ def test_heldout_prediction_tells_a_network_from_none():
     _, equations = simulated("linear", "time series", 0.03, 0)
 
     def gain(equations):
-        shared = fit_shared(equations, "posterior", "auto", 0)
-        heldout = heldout_prediction(equations, shared, 0.1, 1000)
-        return heldout["network_r2"] - heldout["no_edge_baseline_r2"]
+        fit = fit_method(equations, "posterior", "auto", 0)
+        heldout = heldout_prediction(equations, fit, 0.1, 1000)
+        return heldout.network_r2 - heldout.no_edge_baseline_r2
 
     assert gain(equations) > 0.2
     assert gain(shuffled(equations, 0)) < 0.01

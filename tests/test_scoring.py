@@ -3,7 +3,8 @@ import pytest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from genespan.network.evaluation.known_network import ranking_scores, score_against_known
-from networks import infer, simulated
+from genespan.network.inference import infer
+from networks import simulated
 
 
 @pytest.mark.parametrize("listed", [0, 60, 200])

@@ -6,8 +6,9 @@ import portia
 from sklearn.ensemble import RandomForestRegressor
 
 from genespan.network.evaluation.known_network import score_against_known
+from genespan.network.inference import infer
 from measuring import CORES, goal, speed_goal, timed, watched_run
-from networks import DESIGNS, SYSTEMS, infer, real, shuffled, simulated, true_weights
+from networks import DESIGNS, SYSTEMS, real, shuffled, simulated, true_weights
 from planted import factors, save_matrix
 from running import shared_dataset
 
@@ -18,7 +19,7 @@ GENIE3_TARGETS = 60
 def scored(name):
     equations, known = real(name)
     network = infer(equations)
-    metrics = score_against_known(equations, network.ranking, network.edges, known, 10**5)[0]
+    metrics = score_against_known(equations, network.ranking, network.edges, known, 10**5).metrics
     return {
         "called": len(network.edges),
         "correlation": metrics["correlation_baseline"]["aupr"],
@@ -93,7 +94,7 @@ def peer_aupr(equations, known, scores):
     )
     ranking = ranking.stack().rename("score").reset_index().query("regulator != target")
     ranking = ranking.sort_values("score", ascending=False).assign(weight=1)
-    return score_against_known(equations, ranking, ranking[:1], known, 1)[0]["aupr"]
+    return score_against_known(equations, ranking, ranking[:1], known, 1).metrics["aupr"]
 
 
 def speed(folder):

@@ -1,6 +1,6 @@
 """What the network's jobs hand to each other."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,20 +9,18 @@ from genespan.network.posterior.parameters import Prior
 
 
 @dataclass(frozen=True)
-class Shared:
-    """A method's settings, and what it learnt before the targets were split into blocks."""
+class MethodFit:
+    """A method's settings, and what it learnt before the targets were split into blocks.
+
+    For `l1`, `noise` is the residual standard deviation, or None to choose it from the data, and
+    `try_exact` says that some targets have sparse exact solutions. `posterior` has a `prior`.
+    """
 
     method: str
     noise: float | None
     seed: int
     try_exact: bool = False
     prior: Prior | None = None
-
-    def summary(self) -> dict:
-        if not self.prior:
-            return {"method": self.method}
-        model = "shared credit" if self.prior.shares_credit else "few regulators"
-        return {"method": self.method, "model": model, "form": asdict(self.prior.form)}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """A ranking of edges against a known network, beside plain correlation."""
 
+from typing import NamedTuple, TypedDict
+
 import numpy as np
 import pandas as pd
 
@@ -12,21 +14,54 @@ CURVE_COLUMNS = ["ranking", "recall", "precision"]
 REGULATORS_AT_ONCE = 256
 
 
-def ranking_scores(
-    is_true: np.ndarray, scores: np.ndarray, pairs: int, edges: int
-) -> tuple[dict, pd.DataFrame]:
+class RankingMetrics(TypedDict):
+    """`early_precision` is the precision among as many pairs as there are known edges."""
+
+    aupr: float
+    auroc: float
+    early_precision: float
+
+
+class KnownNetworkMetrics(RankingMetrics):
+    """The `known_network` block of metrics.json. `chance` is the AUPR of a random ranking."""
+
+    scope: str
+    pairs: int
+    edges: int
+    chance: float
+    precision_of_calls: float
+    sign_agreement: float
+    correlation_baseline: RankingMetrics
+
+
+class RankingScore(NamedTuple):
+    metrics: RankingMetrics
+    curve: pd.DataFrame
+
+
+class KnownNetworkScore(NamedTuple):
+    """`curves` has precision against recall, for the ranking and for plain correlation."""
+
+    metrics: KnownNetworkMetrics
+    curves: pd.DataFrame
+
+
+def ranking_scores(is_true: np.ndarray, scores: np.ndarray, pairs: int, edges: int) -> RankingScore:
     """For falling `scores`. The pairs that are not listed are tied in last place."""
+    # The curves have a point at the end of each run of tied scores.
     ends = np.flatnonzero(np.diff(scores, append=-np.inf))
-    called, hits = np.append(ends + 1, pairs), np.append(np.cumsum(is_true)[ends], edges)
+    called = np.append(ends + 1, pairs)
+    hits = np.append(np.cumsum(is_true)[ends], edges)
     precision, recall = hits / called, hits / edges
-    false_share = (called - hits) / max(pairs - edges, 1)
-    measures = {
+    false_positive_rate = (called - hits) / max(pairs - edges, 1)
+    metrics: RankingMetrics = {
         "aupr": np.diff(recall, prepend=0) @ precision,
-        "auroc": np.trapezoid(np.append(0, recall), np.append(0, false_share)),
+        "auroc": np.trapezoid(np.append(0, recall), np.append(0, false_positive_rate)),
         "early_precision": np.interp(edges, np.append(0, called), np.append(0, hits)) / edges,
     }
     shown = np.unique(np.geomspace(1, len(called), CURVE_POINTS).round().astype(int)) - 1
-    return measures, pd.DataFrame({"recall": recall[shown], "precision": precision[shown]})
+    curve = pd.DataFrame({"recall": recall[shown], "precision": precision[shown]})
+    return RankingScore(metrics, curve)
 
 
 def _most_correlated(
@@ -54,7 +89,7 @@ def score_against_known(
     called: pd.DataFrame,
     known: pd.DataFrame,
     max_edges: int,
-) -> tuple[dict, pd.DataFrame]:
+) -> KnownNetworkScore:
     """A network that names nearly every gene is taken as complete, and all pairs are scored.
 
     Otherwise it is silent on most pairs, and only its own regulators and targets count.
@@ -62,9 +97,9 @@ def score_against_known(
     genes = equations.genes.index
 
     def pair_codes(table: pd.DataFrame) -> np.ndarray:
-        return genes.get_indexer(table["regulator"]) * len(genes) + genes.get_indexer(
-            table["target"]
-        )
+        """One number a pair: regulator·genes + target."""
+        regulator, target = (genes.get_indexer(table[end]) for end in ("regulator", "target"))
+        return regulator * len(genes) + target
 
     truth = pair_codes(known)
     sources, sinks = np.divmod(truth, len(genes))
@@ -84,24 +119,24 @@ def score_against_known(
         )
     pairs = len(regulators) * len(targets) - len(np.intersect1d(regulators, targets))
 
-    def scored(codes: np.ndarray, scores: np.ndarray) -> tuple[dict, pd.DataFrame]:
+    def scored(codes: np.ndarray, scores: np.ndarray) -> RankingScore:
         kept = is_scored(codes)
         return ranking_scores(np.isin(codes[kept], signs.index), scores[kept], pairs, len(signs))
 
-    ours, our_curve = scored(pair_codes(ranking), ranking["score"].to_numpy())
-    plain, plain_curve = scored(*_most_correlated(equations.states, regulators, targets, max_edges))
+    ours = scored(pair_codes(ranking), ranking["score"].to_numpy())
+    baseline = scored(*_most_correlated(equations.states, regulators, targets, max_edges))
     calls = pair_codes(called)
     called_signs = signs.reindex(calls[is_scored(calls)])
     agreement = called_signs * np.sign(called["weight"].to_numpy()[is_scored(calls)])
-    metrics = {
+    metrics: KnownNetworkMetrics = {
         "scope": "all pairs" if is_complete else "its regulators and targets",
         "pairs": pairs,
         "edges": len(signs),
         "chance": len(signs) / pairs,
-        **ours,
+        **ours.metrics,
         "precision_of_calls": called_signs.notna().mean(),
         "sign_agreement": (agreement[agreement.abs() == 1] > 0).mean(),
-        "correlation_baseline": plain,
+        "correlation_baseline": baseline.metrics,
     }
-    curves = [our_curve.assign(ranking="genespan"), plain_curve.assign(ranking="correlation")]
-    return metrics, pd.concat(curves, ignore_index=True)[CURVE_COLUMNS]
+    curves = [ours.curve.assign(ranking="genespan"), baseline.curve.assign(ranking="correlation")]
+    return KnownNetworkScore(metrics, pd.concat(curves, ignore_index=True)[CURVE_COLUMNS])

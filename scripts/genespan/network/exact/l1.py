@@ -15,7 +15,7 @@ from genespan.sampling import subsample
 REWEIGHTINGS = 6
 NOISY_REWEIGHTINGS = 2
 WRITTEN_PRECISION = 1e-5
-EXACTNESS_PROBES = 16
+EXACTNESS_TARGETS = 16
 SPARE_EQUATIONS = 3
 
 
@@ -52,12 +52,12 @@ def _exact_row(solver: L1Solver, lengths: np.ndarray, row: Row) -> tuple[Solutio
         solution = solver.solve(row.response, _penalties(lengths, row, previous), row.free)
         previous = solution.coefficients
         size = np.abs(previous) * lengths / (np.linalg.norm(row.response) or 1)
-        # Files round their numbers, which leaves a dust of tiny weights on an exact solution.
-        for dust in (NEGLIGIBLE, WRITTEN_PRECISION):
-            support = np.flatnonzero(size > dust)
+        # Files round their numbers, which leaves tiny stray weights in an exact solution.
+        for tolerance in (NEGLIGIBLE, WRITTEN_PRECISION):
+            support = np.flatnonzero(size > tolerance)
             if len(support) + row.free.shape[1] + SPARE_EQUATIONS <= spare:
-                coefficients, left = _refit(solver.design, row, support)
-                if left <= 10 * dust:
+                coefficients, relative_residual = _refit(solver.design, row, support)
+                if relative_residual <= 10 * tolerance:
                     return Solution(coefficients, solution.violation), True
         if rank == len(lengths):
             break
@@ -81,7 +81,10 @@ def _prune(design: np.ndarray, row: Row, support: np.ndarray, edge_cost: float) 
 
 
 def _noisy_row(solver: L1Solver, lengths: np.ndarray, row: Row, noise: float | None) -> Solution:
-    """Stop at a given residual, or where the extended BIC is least."""
+    """Stop at a given residual, or where the extended BIC is least.
+
+    For n equations and p regulators that is log(RSS) + edges·(log n + 2·log p) / n.
+    """
     equations = max(len(row.response) - row.invalid.shape[1], 2)
     edge_cost = (np.log(equations) + 2 * np.log(len(lengths))) / equations
     previous = None
@@ -106,8 +109,8 @@ def has_exact_solutions(equations: Equations, seed: int) -> bool:
     linear = LinearRows.of(equations)
     solver = L1Solver.prepare(linear.design, exact=True)
     attempt = partial(_exact_row, solver, np.linalg.norm(linear.design, axis=0))
-    probes = subsample(len(equations.genes), seed, EXACTNESS_PROBES)
-    return any(found for _, found in ordered_map(attempt, map(linear.row, probes)))
+    sampled_targets = subsample(len(equations.genes), seed, EXACTNESS_TARGETS)
+    return any(found for _, found in ordered_map(attempt, map(linear.row, sampled_targets)))
 
 
 def l1_estimator(equations: Equations, noise: float | None, try_exact: bool) -> Estimator:
@@ -129,6 +132,7 @@ def l1_estimator(equations: Equations, noise: float | None, try_exact: bool) -> 
         rows = [linear.row(target) for target in targets]
         solutions = [sparsest(row) for row in rows]
         weights = np.array([solution.coefficients for solution in solutions])
-        return linear.estimate(rows, weights, np.array([s.violation for s in solutions]))
+        violations = np.array([solution.violation for solution in solutions])
+        return linear.estimate(rows, weights, violations)
 
     return estimate

@@ -12,7 +12,11 @@ from genespan.network.estimate import Estimate
 
 @dataclass(frozen=True)
 class Row:
-    """One target's equation. Where it is `relative`, J[i, i] = −1 and the response is the gene."""
+    """One target's equation. Where it is `relative`, J[i, i] = −1 and the response is the gene.
+
+    `invalid` has a column for each sample in which the gene was perturbed, and `position` is the
+    gene's place among the regulators, or −1.
+    """
 
     response: np.ndarray
     own_state: np.ndarray
@@ -22,6 +26,7 @@ class Row:
 
     @property
     def free(self) -> np.ndarray:
+        """The columns whose coefficients are not penalised."""
         return self.invalid if self.relative else np.column_stack([self.own_state, self.invalid])
 
 

@@ -23,8 +23,7 @@ def svd_estimator(equations: Equations) -> Estimator:
 
     def estimate(targets: np.ndarray) -> Estimate:
         rows = [linear.row(target) for target in targets]
-        return linear.estimate(
-            rows, np.array([least_norm(row) for row in rows]), np.zeros(len(rows))
-        )
+        weights = np.array([least_norm(row) for row in rows])
+        return linear.estimate(rows, weights, violation=np.zeros(len(rows)))
 
     return estimate

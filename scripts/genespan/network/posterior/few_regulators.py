@@ -8,10 +8,17 @@ from scipy.special import logit
 
 from genespan.network.algebra import gram_matrix, orthonormal_basis, without
 from genespan.network.posterior.regressions import MODEL_ERROR, Regressions, Target
-from genespan.network.posterior.spike_slab import IMPOSSIBLE, Regression, climb, sample
+from genespan.network.posterior.spike_slab import (
+    IMPOSSIBLE,
+    Marginals,
+    Regression,
+    forward_selection,
+    gibbs_sample,
+)
 
-# Residuals of real data are neither independent nor Gaussian, so a row counts for less than one.
-ROW_WORTH = 0.7
+# Residuals of real data are neither independent nor Gaussian, so the likelihood is tempered:
+# a row counts for less than one.
+LIKELIHOOD_POWER = 0.7
 EXPECTED_REGULATORS = 2.0
 MOST_SLOTS = 24
 CANDIDATES = 96
@@ -55,12 +62,20 @@ class FewRegulators:
             position = self.regressions.equations.regulator_position(gene)
             if position >= 0:
                 prior[position] = IMPOSSIBLE
-            rows = self.drivers.shape[1] - (len(part) - 1) - self.regressions.intercepts.shape[1]
-            slots = int(np.clip(min(rows // 2, len(prior)), 1, MOST_SLOTS))
-            form = self.regressions.form
-            squares, worth, ridge = 1 + MODEL_ERROR, rows * ROW_WORTH / form.redundancy, form.ridge
+            response_products, own_products = part[0], part[1:]
+            rows = self.drivers.shape[1] - len(own_products) - self.regressions.intercepts.shape[1]
+            specification = self.regressions.specification
             problems.append(
-                Regression(self.gram, part[1:], part[0], squares, worth, prior, ridge, slots)
+                Regression(
+                    gram=self.gram,
+                    downdate=own_products,
+                    products=response_products,
+                    squares=1 + MODEL_ERROR,
+                    rows=rows * LIKELIHOOD_POWER / specification.redundancy,
+                    log_odds=prior,
+                    ridge=specification.ridge,
+                    slots=int(np.clip(min(rows // 2, len(prior)), 1, MOST_SLOTS)),
+                )
             )
         return problems
 
@@ -70,16 +85,16 @@ def residual_length(target: Target) -> float:
     return float(np.linalg.norm(without(orthonormal_basis(target.own), target.response)))
 
 
-def posterior(
-    problem: Regression, sweeps: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Log odds and coefficients. The most promising drivers are sampled, the rest scored once."""
-    _, members, log_odds, coefficients, promise = climb(problem)
-    promise[members] = np.inf
-    count = min(CANDIDATES, len(promise))
-    best = np.argpartition(-promise, count - 1)[:count]
-    candidates = best[np.lexsort((best, -promise[best]))]
-    log_odds[candidates], coefficients[candidates] = sample(
-        problem, candidates, len(members), sweeps, rng
-    )
-    return log_odds, coefficients
+def marginal_posterior(problem: Regression, sweeps: int, rng: np.random.Generator) -> Marginals:
+    """Sample the drivers that did best in forward selection; the rest keep its scores."""
+    selection = forward_selection(problem)
+    priority = selection.peak_log_odds
+    priority[selection.members] = np.inf  # the chain starts from the leading candidates
+    count = min(CANDIDATES, len(priority))
+    best = np.argpartition(-priority, count - 1)[:count]
+    candidates = best[np.lexsort((best, -priority[best]))]
+    sampled = gibbs_sample(problem, candidates, len(selection.members), sweeps, rng)
+    log_odds, coefficients = selection.log_odds, selection.coefficients
+    log_odds[candidates] = sampled.log_odds
+    coefficients[candidates] = sampled.coefficients
+    return Marginals(log_odds, coefficients)

@@ -6,7 +6,7 @@ import numpy as np
 
 
 @dataclass(frozen=True)
-class Form:
+class Specification:
     """How the posterior's regressions are set up.
 
     Abundances are raised to a power on each side. A step's regulators are read `lag` steps before
@@ -24,12 +24,21 @@ class Form:
 
 @dataclass(frozen=True)
 class Prior:
-    """`votes[k, j]` is the probability that driver j acts on target `probes[k]`."""
+    """What a sample of the targets says about all of them.
 
-    form: Form
+    `shares_credit` picks the model: a background of small effects, or else a few regulators.
+    The former takes its null spread from `mean_squared_correlation`. The latter learns which
+    drivers are hubs from `inclusion_probabilities[k, j]`, the probability that driver j acts on
+    gene `sampled_targets[k]`.
+
+    `perturbations_confirmed` says that the perturbed genes move as they are labelled, and
+    `responding_share` is the share of genes that respond to a perturbation.
+    """
+
+    specification: Specification
     shares_credit: bool
-    typical_square: float
-    perturbations_show: bool
+    mean_squared_correlation: float
+    perturbations_confirmed: bool
     responding_share: float
-    probes: np.ndarray
-    votes: np.ndarray
+    sampled_targets: np.ndarray
+    inclusion_probabilities: np.ndarray

@@ -13,7 +13,7 @@ from scipy import sparse
 
 from genespan.network.algebra import indicators, orthonormal_basis, without
 from genespan.network.equations import Equations
-from genespan.network.posterior.parameters import Form
+from genespan.network.posterior.parameters import Specification
 
 POWER_OFFSET = 0.02
 MOST_INPUTS = 1000
@@ -81,10 +81,15 @@ class Target:
 
 @dataclass(frozen=True)
 class Regressions:
-    """`drivers` has the regulators, then the hidden inputs, each divided by its `spread`."""
+    """What all targets' regressions have in common.
+
+    `drivers` has the regulators, then the hidden inputs, each divided by its `spread`. The sparse
+    matrices turn a gene's values at the points into a column over the rows: `change` gives the
+    left side of the equation, `own_levels` the gene's own terms, and `midpoint` its stimulus.
+    """
 
     equations: Equations
-    form: Form
+    specification: Specification
     decay: float
     change: sparse.csr_array
     own_levels: tuple[sparse.csr_array, ...]
@@ -94,7 +99,9 @@ class Regressions:
     spread: np.ndarray
 
     @classmethod
-    def of(cls, equations: Equations, form: Form, decay: float | None = None) -> Self:
+    def of(
+        cls, equations: Equations, specification: Specification, decay: float | None = None
+    ) -> Self:
         rows, before = equations.rows, equations.before
         is_step = equations.previous[rows] >= 0
         decay = decay or typical_decay(equations)
@@ -109,36 +116,36 @@ class Regressions:
             return sparse.csr_array((factor, positions), shape=(len(rows), len(before)))
 
         start, earlier = before[rows], before[before[rows]]
-        reading = pick(start, gain * (1 - abs(form.lag)))
-        reading += pick(earlier if form.lag > 0 else rows, gain * abs(form.lag))
+        reading = pick(start, gain * (1 - abs(specification.lag)))
+        reading += pick(earlier if specification.lag > 0 else rows, gain * abs(specification.lag))
         has_own = is_step if equations.rates is None else np.ones(len(rows))
         has_earlier = earlier != start
         intercepts = orthonormal_basis(np.column_stack([gain * is_step, gain * ~is_step]))
-        levels = box_cox(equations.states[:, equations.regulators], form.driver_power)
+        levels = box_cox(equations.states[:, equations.regulators], specification.driver_power)
         drivers = np.hstack([reading @ levels, gain[:, None] * hidden_inputs(equations)])
         drivers = without(intercepts, drivers)
         spread = np.sqrt(np.mean(drivers**2, axis=0))
         spread[spread <= 1e-12 * np.abs(levels).max()] = np.inf
         return cls(
-            equations,
-            form,
-            decay,
-            pick(rows, weight) - pick(start, carry),
-            (
+            equations=equations,
+            specification=specification,
+            decay=decay,
+            change=pick(rows, weight) - pick(start, carry),
+            own_levels=(
                 pick(start, gain * has_own),
                 # The step before tells measurement noise in the own level from real change.
                 pick(earlier, gain * has_earlier) - pick(start, gain * has_earlier),
             ),
-            pick(rows, gain / 2) + pick(start, gain / 2),
-            intercepts,
-            drivers / spread,
-            spread,
+            midpoint=pick(rows, gain / 2) + pick(start, gain / 2),
+            intercepts=intercepts,
+            drivers=drivers / spread,
+            spread=spread,
         )
 
     def targets(self, genes: np.ndarray, states: np.ndarray) -> list[Target]:
         """The regressions of some genes, given their `states` (which may be shuffled)."""
         equations = self.equations
-        levels = box_cox(states, self.form.response_power)
+        levels = box_cox(states, self.specification.response_power)
         levels = levels - levels.mean(0)
         stimuli = (
             np.zeros_like(levels) if equations.stimuli is None else equations.stimuli[:, genes]

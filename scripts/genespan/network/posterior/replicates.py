@@ -6,7 +6,7 @@ from genespan.network.algebra import orthonormal_basis, without
 from genespan.network.equations import Equations
 from genespan.network.posterior.few_regulators import FewRegulators
 from genespan.network.posterior.regressions import Regressions, Target
-from genespan.network.posterior.spike_slab import Regression, climb
+from genespan.network.posterior.spike_slab import Regression, forward_selection
 
 ROUNDS = 3
 # False edges come from the genes that the model fits worst, so those set the figure.
@@ -23,14 +23,15 @@ def _conditions(equations: Equations) -> np.ndarray:
 
 def redundancy(regressions: Regressions, genes: np.ndarray) -> float:
     """The design effect: how far the residuals within a condition add up instead of cancelling."""
-    condition, found = _conditions(regressions.equations), 1.0
+    condition = _conditions(regressions.equations)
+    design_effect = 1.0
     if condition.max() == len(condition) - 1:
-        return found
+        return design_effect
     targets = regressions.targets(genes, regressions.equations.states[:, genes])
     problems = FewRegulators.of(regressions).problems(genes, targets)
 
     def effect(target: Target, problem: Regression) -> float:
-        members = climb(problem._replace(rows=problem.rows / found))[1]
+        members = forward_selection(problem._replace(rows=problem.rows / design_effect)).members
         basis = orthonormal_basis(np.column_stack([target.own, regressions.drivers[:, members]]))
         left = without(basis, target.response)
         # The fit takes its degrees of freedom from the conditions' means.
@@ -38,5 +39,6 @@ def redundancy(regressions: Regressions, genes: np.ndarray) -> float:
         return np.sum(np.bincount(condition, left) ** 2) / (left @ left or 1) / spare
 
     for _ in range(ROUNDS):  # false edges hide misfit, and each round drops some
-        found = max(float(np.quantile(list(map(effect, targets, problems)), QUANTILE)), 1.0)
-    return found
+        effects = list(map(effect, targets, problems))
+        design_effect = max(float(np.quantile(effects, QUANTILE)), 1.0)
+    return design_effect

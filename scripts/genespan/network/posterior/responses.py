@@ -65,15 +65,17 @@ class Responses:
         factors = np.zeros((len(genes), len(self.tested)))
         if self.tested.any():
             z = np.minimum(self.z_scores(genes, levels), RESPONSE_SD)
-            quiet, moved = (np.exp(-((z / sd) ** 2) / 2) / sd for sd in (1, RESPONSE_SD))
+            # Normal densities of z, for a gene that stays at rest and for one that responds.
+            null, alternative = (np.exp(-((z / sd) ** 2) / 2) / sd for sd in (1, RESPONSE_SD))
             # Only about half of the indirect responses are large enough to be counted.
             share = np.clip(2 * responding_share, LEAST_INDIRECT_SHARE, 0.9)
-            edge = SILENT_EDGES * quiet + (1 - SILENT_EDGES) * moved
-            factors[:, self.tested] = np.log(edge / ((1 - share) * quiet + share * moved))
+            given_edge = SILENT_EDGES * null + (1 - SILENT_EDGES) * alternative
+            given_no_edge = (1 - share) * null + share * alternative
+            factors[:, self.tested] = np.log(given_edge / given_no_edge)
         return factors
 
 
-def perturbations_show(equations: Equations) -> bool:
+def perturbations_confirmed(equations: Equations) -> bool:
     """Whether the perturbed genes themselves move as their labels say, beyond chance."""
     genes = np.flatnonzero(np.diff(equations.push.indptr))
     shifts = []

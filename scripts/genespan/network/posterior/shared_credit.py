@@ -11,7 +11,7 @@ import numpy as np
 
 from genespan.network.algebra import NEGLIGIBLE, orthonormal_basis, without
 from genespan.network.equations import Equations
-from genespan.network.posterior.parameters import Form
+from genespan.network.posterior.parameters import Specification
 from genespan.network.posterior.regressions import MODEL_ERROR, Regressions, Target, box_cox
 
 EDGE_SD = 4.0
@@ -72,10 +72,14 @@ def _standardised(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 @dataclass(frozen=True)
 class SharedCredit:
-    """Each point's level against the regulators over the step that led to it."""
+    """Each point's level against the regulators over the step that led to it.
+
+    `values` and `vectors` decompose the background's covariance over the points. `drivers` are
+    whitened by it and have length 1; `units` takes their slopes back to the input's units.
+    """
 
     equations: Equations
-    form: Form
+    specification: Specification
     weights: np.ndarray
     values: np.ndarray
     vectors: np.ndarray
@@ -83,8 +87,8 @@ class SharedCredit:
     units: np.ndarray
 
     @classmethod
-    def of(cls, equations: Equations, form: Form) -> Self:
-        levels = box_cox(equations.states[:, equations.regulators], form.driver_power)
+    def of(cls, equations: Equations, specification: Specification) -> Self:
+        levels = box_cox(equations.states[:, equations.regulators], specification.driver_power)
         drivers, spread = _standardised((levels + levels[equations.before]) / 2)
         # A few extreme conditions would otherwise decide every correlation.
         weights = 1 / np.maximum(
@@ -95,14 +99,19 @@ class SharedCredit:
         drivers = _whiten(values, vectors, drivers)
         lengths = np.linalg.norm(drivers, axis=0)
         lengths[lengths == 0] = 1
-        unit = (drivers / lengths).astype(np.float32)
         return cls(
-            equations, form, weights, values, vectors, unit, lengths * spread * weighted_spread
+            equations=equations,
+            specification=specification,
+            weights=weights,
+            values=values,
+            vectors=vectors,
+            drivers=(drivers / lengths).astype(np.float32),
+            units=lengths * spread * weighted_spread,
         )
 
     def correlations(self, genes: np.ndarray, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Correlations and slopes beyond the background, targets by regulators."""
-        levels = box_cox(states, self.form.response_power)
+        levels = box_cox(states, self.specification.response_power)
         valid = self.equations.push[:, genes].toarray() == 0
         levels = (levels - (levels * valid).sum(0) / np.maximum(valid.sum(0), 1)) * valid
         levels *= self.weights
@@ -112,9 +121,13 @@ class SharedCredit:
         correlations[genes[:, None] == self.equations.regulators] = 0
         return correlations, correlations * lengths[:, None] / self.units
 
-    def log_bayes_factors(self, correlations: np.ndarray, typical: float) -> np.ndarray:
-        """Most pairs are not edges, so a target's own correlations give its null spread."""
+    def log_bayes_factors(self, correlations: np.ndarray, mean_square: float) -> np.ndarray:
+        """Most pairs are not edges, so a target's own correlations give its null spread.
+
+        They are shrunk towards `mean_square`, that of all targets. With z² = r² / null variance,
+        the factor is N(z; 0, EDGE_SD²) / N(z; 0, 1).
+        """
         count = correlations.shape[1] + POOLED_REGULATORS
-        null = (np.sum(correlations**2, axis=1) + POOLED_REGULATORS * typical) / count
+        null = (np.sum(correlations**2, axis=1) + POOLED_REGULATORS * mean_square) / count
         squares = correlations**2 / np.maximum(null, 1 / len(self.drivers))[:, None]
         return squares / 2 * (1 - 1 / EDGE_SD**2) - np.log(EDGE_SD)

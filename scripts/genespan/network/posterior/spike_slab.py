@@ -30,6 +30,27 @@ class Regression(NamedTuple):
     slots: int
 
 
+class Selection(NamedTuple):
+    """The best set on a greedy path, with its `gain` in log weight over the empty set.
+
+    `log_odds` and `coefficients` are each regulator's, given that set. `peak_log_odds` is the
+    highest that it had anywhere on the path.
+    """
+
+    gain: float
+    members: np.ndarray
+    log_odds: np.ndarray
+    coefficients: np.ndarray
+    peak_log_odds: np.ndarray
+
+
+class Marginals(NamedTuple):
+    """Each regulator's posterior log odds, and its mean coefficient where it is in the set."""
+
+    log_odds: np.ndarray
+    coefficients: np.ndarray
+
+
 class _State(NamedTuple):
     """Given the members: what is left of each candidate's length, of its product with y, of y."""
 
@@ -143,21 +164,17 @@ def _score_outsiders(problem: Regression, state: _State, log_odds: np.ndarray) -
 
 
 @compiled
-def climb(problem: Regression) -> tuple[float, np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    """Add regulators greedily.
-
-    Returns the best set's log weight against the empty set, and its members; each regulator's
-    log odds and coefficient given that set; and the best log odds that it had on the way.
-    """
+def forward_selection(problem: Regression) -> Selection:
+    """Add regulators greedily, until the set's log weight falls well below the best so far."""
     count = len(problem.products)
     state = _empty_state(problem, np.arange(count))
-    log_odds, promise = np.empty(count), np.full(count, IMPOSSIBLE)
+    log_odds, peak_log_odds = np.empty(count), np.full(count, IMPOSSIBLE)
     final, coefficients = np.empty(count), np.empty(count)
     gain, best_gain, best_size = 0.0, -1.0, 0
     for size in range(problem.slots + 1):
         best = _score_outsiders(problem, state, log_odds)
         for m in range(count):
-            promise[m] = max(promise[m], log_odds[m])
+            peak_log_odds[m] = max(peak_log_odds[m], log_odds[m])
         if gain > best_gain:
             best_gain, best_size = gain, size
             for m in range(count):
@@ -166,14 +183,14 @@ def climb(problem: Regression) -> tuple[float, np.ndarray, np.ndarray, np.ndarra
         if size == problem.slots or gain < best_gain + LOOK_AHEAD:
             break
         _add(problem, state, size, best)
-    return best_gain, state.members[:best_size], final, coefficients, promise
+    return Selection(best_gain, state.members[:best_size], final, coefficients, peak_log_odds)
 
 
 @compiled
-def sample(
+def gibbs_sample(
     problem: Regression, candidates: np.ndarray, start: int, sweeps: int, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each candidate's posterior log odds, and its mean coefficient where it is in the set.
+) -> Marginals:
+    """The marginal posterior of each candidate, after a burn-in of a tenth of the sweeps.
 
     The chain starts from the first `start` candidates. It averages conditional probabilities,
     not visits, so that rare and near-certain edges are ranked too.
@@ -230,4 +247,4 @@ def sample(
     for m in range(count):
         weighted[m] /= present[m] + 1e-300
         log_odds[m] = np.log(present[m] + 1e-300) - np.log(absent[m] + 1e-300)
-    return log_odds, weighted
+    return Marginals(log_odds, weighted)
