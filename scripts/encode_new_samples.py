@@ -1,4 +1,3 @@
-import pandas as pd
 from job import Job, run
 
 from genespan.autoencoder.encoder import Encoder
@@ -9,10 +8,7 @@ from genespan.files.store import load
 
 def main(job: Job) -> None:
     new, encoder = read_h5ad(job.input.new), load(job.input.encoder, Encoder)
-    write_table(
-        job.output.latent,
-        pd.DataFrame(encoder.encode(new.matrix), new.samples.index, encoder.names),
-    )
+    write_table(job.output.latent, encoder.table(new.matrix, new.samples.index))
 
 
 if __name__ == "__main__":

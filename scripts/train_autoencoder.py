@@ -1,52 +1,37 @@
 import shutil
 from pathlib import Path
 
-import pandas as pd
 from job import Job, run
 
 from genespan.autoencoder.device import describe_device, set_up_device
-from genespan.autoencoder.splits import scoring_splits
-from genespan.autoencoder.trials import Bench, Settings
+from genespan.autoencoder.fitting import Settings, TrainingSetup
+from genespan.autoencoder.trials import final_model, heldout_trials
 from genespan.autoencoder.verdict import Trials
 from genespan.centre import Centring
-from genespan.design import Roles, holdout_groups
+from genespan.design import Roles
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table, write_json
-from genespan.files.store import load, save
+from genespan.files.store import save
 
 
 def main(job: Job) -> None:
     set_up_device()
-    expression, roles = read_h5ad(job.input.expression), Roles(**job.params.roles)
-    groups, latent = holdout_groups(expression.samples, roles), int(job.wildcards.latent)
-    labels, _ = pd.factorize(roles.column("label", expression.samples))
-    bench = Bench(
-        expression.matrix.kept_if_small(), groups, labels, Settings(**job.params.settings)
-    )
-
+    expression, latent = read_h5ad(job.input.expression), int(job.wildcards.latent)
+    setup = TrainingSetup.of(expression, Roles(**job.params.roles), Settings(**job.params.settings))
     # Snakemake clears a killed job's outputs, so what is needed to resume lies beside them.
     attempts: Path = job.output.trials.with_suffix(".checkpoints")
-    (folder := attempts / job.identity()).mkdir(parents=True, exist_ok=True)
-    parts = []
-    for seed in job.params.seeds:
-        for fold, split in enumerate(scoring_splits(groups, seed)):
-            if not (finished := folder / f"{seed}_{fold}.h5").exists():
-                trial = bench.trial(split, latent, seed, fold, finished.with_suffix(".npz"))
-                save(folder / "partial.h5", trial)
-                (folder / "partial.h5").replace(finished)
-                finished.with_suffix(".npz").unlink(missing_ok=True)
-            parts.append(load(finished, Trials))
+    checkpoints = attempts / job.identity()
 
+    trials = heldout_trials(setup, latent, job.params.seeds, checkpoints)
     if hasattr(job.output, "model"):
-        centring = Centring.from_table(
-            read_table(job.input.centring, "gene"), expression.genes.index
-        )
-        network, space, trial = bench.final(centring, latent, job.params.seed, folder / "final.npz")
-        network.for_users(space).save(job.output.model)
-        save(job.output.encoder, network.numpy_encoder(space))
+        baselines = read_table(job.input.centring, "gene")
+        centring = Centring.from_table(baselines, expression.genes.index)
+        final = final_model(setup, centring, latent, job.params.seed, checkpoints)
+        final.model.save(job.output.model)
+        save(job.output.encoder, final.encoder)
         write_json(job.output.summary, describe_device() | {"warnings": job.warnings})
-        parts.append(trial)
-    save(job.output.trials, Trials.joined(parts))
+        trials = Trials.joined([trials, final.trials])
+    save(job.output.trials, trials)
     shutil.rmtree(attempts)
 
 

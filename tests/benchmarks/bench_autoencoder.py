@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from genespan.autoencoder.fitting import Settings, TrainingSetup
 from genespan.autoencoder.splits import scoring_splits
-from genespan.autoencoder.trials import Bench, Settings
+from genespan.autoencoder.trials import trial
 from genespan.files.h5ad import read_h5ad
 from measuring import goal, speed_goal, timed, watched_run
 from running import shared_dataset, table
@@ -29,14 +30,10 @@ def against_dense(folder):
     groups = np.arange(matrix.n_samples)
 
     def trained(architecture):
-        bench = Bench(
-            matrix, groups, np.full(len(groups), -1), Settings(architecture, top_genes=10_000)
-        )
-        checkpoint = folder / f"{architecture}.npz"
-        seconds, trial = timed(
-            lambda: bench.trial(scoring_splits(groups, 0)[0], 10, 0, 0, checkpoint)
-        )
-        return seconds, trial.tests["autoencoder"].mean() / 10_000
+        settings = Settings(architecture, top_genes=10_000)
+        setup = TrainingSetup(matrix, groups, np.full(len(groups), -1), settings)
+        seconds, result = timed(lambda: trial(setup, scoring_splits(groups, 0)[0], 10, 0, 0))
+        return seconds, result.tests["autoencoder"].mean() / 10_000
 
     (ours, our_error), (dense, dense_error) = map(trained, ("residual", "dense"))
     yield speed_goal("`pbmc_facs`, 10,000 genes, width 10: time against `dense`", ours, dense, 10)

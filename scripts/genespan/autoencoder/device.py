@@ -2,6 +2,7 @@
 
 import logging
 import os
+from contextlib import suppress
 
 import keras
 import tensorflow as tf
@@ -13,12 +14,16 @@ FIRST_WITH_BFLOAT16 = (8, 0)
 
 
 def set_up_device() -> None:
-    """Call once, before any tensor is made."""
-    tf.config.threading.set_intra_op_parallelism_threads(thread_count())
-    tf.config.threading.set_inter_op_parallelism_threads(1)
+    """Keep TensorFlow to this job's threads, and let it take GPU memory only as it needs it.
+
+    Both are fixed once TensorFlow has run, and a later call leaves them as they are.
+    """
     gpus = tf.config.list_physical_devices("GPU")
-    for gpu in gpus:
-        tf.config.experimental.set_memory_growth(gpu, True)
+    with suppress(RuntimeError):
+        tf.config.threading.set_intra_op_parallelism_threads(thread_count())
+        tf.config.threading.set_inter_op_parallelism_threads(1)
+        for gpu in gpus:
+            tf.config.experimental.set_memory_growth(gpu, True)
     logging.info(f"Training on {gpus[0].name if gpus else 'the CPU'}.")
     if not gpus and any(os.environ.get(name, "") not in ("", "-1") for name in GPU_VARIABLES):
         logging.warning(

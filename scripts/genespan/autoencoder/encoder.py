@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit
 
 from genespan.centre import Centring
@@ -25,16 +26,19 @@ ACTIVATIONS: dict[str, tuple[Function, Function]] = {
 
 
 @dataclass(frozen=True)
-class Space:
-    """What a network works on: centred genes over `unit`, or their scores on `loadings`."""
+class InputSpace:
+    """What a network works on: centred genes, or their scores on `loadings`.
+
+    Either is divided by `spread`, its root mean square in the training samples.
+    """
 
     centring: Centring
     loadings: np.ndarray | None
-    unit: float
+    spread: float
 
     def from_centred(self, centred: np.ndarray) -> np.ndarray:
         rotated = centred if self.loadings is None else centred @ self.loadings
-        return (rotated / self.unit).astype(np.float32)
+        return (rotated / self.spread).astype(np.float32)
 
     def inputs(self, block: Block) -> np.ndarray:
         return self.from_centred(self.centring.apply(block))
@@ -44,7 +48,7 @@ class Space:
 class Encoder:
     """code = inputs·linear + layers(inputs). The last layer has no activation."""
 
-    space: Space
+    space: InputSpace
     linear: np.ndarray | None
     kernels: tuple[np.ndarray, ...]
     biases: tuple[np.ndarray, ...]
@@ -70,6 +74,10 @@ class Encoder:
         parts = matrix.densified().each(lambda block, _: self.code(self.space.inputs(block)))
         return np.vstack(list(parts))
 
+    def table(self, matrix: Matrix, samples: pd.Index) -> pd.DataFrame:
+        """The same, with the names of the samples and units."""
+        return pd.DataFrame(self.encode(matrix), samples, self.names)
+
     def mean_gradients(self, centred: np.ndarray, unit: int) -> np.ndarray:
         """A unit's gradient in each gene, averaged along the line from the mean to each sample.
 
@@ -87,4 +95,4 @@ class Encoder:
         gradients = total @ self.kernels[0].T + (0 if self.linear is None else self.linear[:, unit])
         if self.space.loadings is not None:
             gradients = gradients @ self.space.loadings.T
-        return gradients / self.space.unit
+        return gradients / self.space.spread

@@ -1,9 +1,14 @@
 """What each latent unit means in genes, and whether it does any work."""
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from genespan.autoencoder.encoder import PATH_STEPS, Encoder
+from genespan.matrix import Expression
+from genespan.sampling import subsample
 
 DEAD_SPREAD = 1e-3
 DUPLICATE_CORRELATION = 0.98
@@ -11,16 +16,36 @@ ATTRIBUTION_WORK = 1e11
 ATTRIBUTED_SAMPLES = (16, 256)
 
 
-def affordable_samples(encoder: Encoder) -> int:
+@dataclass(frozen=True)
+class LatentExplanation:
+    """Each sample's `codes`, each unit's ranked genes as `features`, and the `units`' health."""
+
+    codes: pd.DataFrame
+    features: pd.DataFrame
+    units: pd.DataFrame
+
+    @property
+    def attributions(self) -> pd.DataFrame:
+        """Genes by units: what loadings are to components."""
+        table = self.features.pivot(index="gene", columns="unit", values="attribution")
+        return table[list(self.codes.columns)]
+
+
+class Attribution(NamedTuple):
+    """Each unit's ranked genes, and the error of its attributions' sums relative to the code."""
+
+    features: pd.DataFrame
+    errors: np.ndarray
+
+
+def _affordable_samples(encoder: Encoder) -> int:
     """How many samples to explain: fewer for a large network or a wide code."""
     each = PATH_STEPS * len(encoder.names) * sum(kernel.size for kernel in encoder.kernels[1:])
     return int(np.clip(ATTRIBUTION_WORK / max(each, 1), *ATTRIBUTED_SAMPLES))
 
 
-def attribute(
-    encoder: Encoder, centred: np.ndarray, genes: pd.DataFrame
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """Each unit's genes, ranked, and the error of the attributions' sums relative to the code.
+def attribute(encoder: Encoder, centred: np.ndarray, genes: pd.DataFrame) -> Attribution:
+    """Split each unit's change from the mean sample among the genes, by integrated gradients.
 
     `share` is a gene's part of the unit's mean square change, so a unit's shares sum to 1.
     `attribution` is the root mean square of its effect, signed by whether it raises the unit.
@@ -42,7 +67,7 @@ def attribute(
         }
         ranked = {key: values[order] for key, values in columns.items()}
         tables.append(pd.DataFrame({"unit": name, "rank": np.arange(1, len(order) + 1), **ranked}))
-    return pd.concat(tables, ignore_index=True), np.array(errors)
+    return Attribution(pd.concat(tables, ignore_index=True), np.array(errors))
 
 
 def unit_health(codes: pd.DataFrame) -> pd.DataFrame:
@@ -55,3 +80,14 @@ def unit_health(codes: pd.DataFrame) -> pd.DataFrame:
     status = np.where(dead, "dead", np.where(codes.columns.isin(twins), "duplicate", "active"))
     table = pd.DataFrame({"sd": spread, "status": status, "duplicate_of": codes.columns.map(twins)})
     return table.rename_axis("unit")
+
+
+def explain_latent(encoder: Encoder, expression: Expression, seed: int) -> LatentExplanation:
+    """Encode every sample of the preprocessed matrix, and explain the code on some of them."""
+    matrix, centring = expression.matrix, encoder.space.centring
+    codes = encoder.table(matrix.genes(centring.columns), expression.samples.index)
+    explained = matrix.samples(subsample(matrix.n_samples, seed, _affordable_samples(encoder)))
+    genes = expression.genes.iloc[centring.columns]
+    attribution = attribute(encoder, centring.array(explained), genes)
+    units = unit_health(codes).assign(attribution_error=attribution.errors)
+    return LatentExplanation(codes, attribution.features, units)

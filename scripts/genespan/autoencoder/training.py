@@ -9,7 +9,7 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from genespan.autoencoder.networks import Network
+from genespan.autoencoder.architectures import KerasNetwork
 from genespan.errors import InputError
 from genespan.matrix import Matrix
 
@@ -17,7 +17,7 @@ SECONDS_BETWEEN_CHECKPOINTS = 30
 MOST_EPOCHS = 400
 RATE_CUT = 0.3
 LEAST_GAIN = 1e-3
-CONVINCING_ERRORS = 2.0
+LEAST_STANDARD_ERRORS = 2.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _batches(inputs: Matrix, size: int, rng: np.random.Generator) -> Iterator[np
 class Trainer:
     """One compiled model, trained many times over: tracing it costs more than a small run."""
 
-    def __init__(self, network: Network, schedule: Schedule) -> None:
+    def __init__(self, network: KerasNetwork, schedule: Schedule) -> None:
         self.network, self.schedule = network, schedule
         inputs = keras.Input((network.architecture.inputs,))
         jitter = keras.Input((network.architecture.latent,))
@@ -75,11 +75,11 @@ class Trainer:
     def errors(self, inputs: np.ndarray) -> np.ndarray:
         """Each sample's sum of squared errors."""
         size, errors = self.schedule.batch, []
-        still = np.zeros((size, self.network.architecture.latent), dtype=np.float32)
+        no_jitter = np.zeros((size, self.network.architecture.latent), dtype=np.float32)
         for start in range(0, len(inputs), size):
             # Every new batch shape would be compiled anew.
             batch = np.resize(inputs[start : start + size], (size, inputs.shape[1]))
-            rebuilt = self.model.predict_on_batch([batch, still])
+            rebuilt = self.model.predict_on_batch([batch, no_jitter])
             errors.append(np.sum((rebuilt - batch) ** 2, axis=1, dtype=float))
         return np.concatenate(errors)[: len(inputs)]
 
@@ -90,14 +90,11 @@ class Trainer:
         self.model.reset_metrics()
         for _ in range(schedule.steps):
             clean = next(batches)
-            noisy = (
-                clean + noise * rng.standard_normal(clean.shape, dtype=np.float32)
-                if noise
-                else clean
-            )
-            jitter = schedule.code_noise * rng.standard_normal(
-                (len(clean), latent), dtype=np.float32
-            )
+            noisy = clean
+            if noise:
+                noisy = clean + noise * rng.standard_normal(clean.shape, dtype=np.float32)
+            jitter = rng.standard_normal((len(clean), latent), dtype=np.float32)
+            jitter = schedule.code_noise * jitter
             loss = self.model.train_on_batch([noisy, jitter], clean)
         return float(loss)
 
@@ -125,11 +122,12 @@ class Trainer:
         validation: np.ndarray,
         noise_scale: float,
         seed: list[int],
-        checkpoint: Path,
+        checkpoint: Path | None,
     ) -> Progress:
         """Train from the present weights, and keep the epoch with the least validation error.
 
-        A later epoch displaces epoch 0 only if it is ahead by more than chance.
+        A later epoch displaces epoch 0 only if it is ahead by more than chance. Training
+        resumes from `checkpoint` if it exists, and saves to it now and then.
         """
         schedule, width = self.schedule, inputs.n_genes
         for variable in self.model.optimizer.variables:
@@ -139,14 +137,12 @@ class Trainer:
         progress = Progress(
             self.model.get_weights(), [self.errors(some).mean() / width], [at_start.mean() / width]
         )
-        if checkpoint.exists():
+        if checkpoint and checkpoint.exists():
             progress = self._resume(checkpoint)
         saved = time.monotonic()
         while progress.cuts <= schedule.cuts and (epoch := len(progress.training)) <= MOST_EPOCHS:
-            rate, rng = (
-                schedule.rate * RATE_CUT**progress.cuts,
-                np.random.default_rng([*seed, epoch]),
-            )
+            rate = schedule.rate * RATE_CUT**progress.cuts
+            rng = np.random.default_rng([*seed, epoch])
             loss = self._epoch(inputs, float(schedule.input_noise * noise_scale), rate, rng)
             errors = self.errors(validation)
             if not np.isfinite(loss + errors.sum()):
@@ -154,10 +150,14 @@ class Trainer:
                     f"the autoencoder's loss is NaN at epoch {epoch}. Check the matrix for extreme "
                     "values, set `pca.scale: true`, or use `autoencoder.architecture: residual`."
                 )
-            score, lead = errors.mean() / width, at_start - errors
-            convincing = lead.mean() > CONVINCING_ERRORS * lead.std() / np.sqrt(len(lead))
-            convincing = convincing or not self.network.architecture.is_residual
-            if convincing and score < progress.validation[progress.best_epoch]:
+            score = errors.mean() / width
+            gains = at_start - errors
+            is_significant = gains.mean() > LEAST_STANDARD_ERRORS * gains.std() / np.sqrt(
+                len(gains)
+            )
+            # Only a residual network starts at PCA, which is worth falling back on.
+            may_be_kept = is_significant or not self.network.architecture.is_residual
+            if may_be_kept and score < progress.validation[progress.best_epoch]:
                 progress.best_weights, progress.best_epoch = self.model.get_weights(), epoch
             if score < (1 - LEAST_GAIN) * min(progress.validation):
                 progress.last_gain = epoch
@@ -165,7 +165,7 @@ class Trainer:
                 progress.last_gain, progress.cuts = epoch, progress.cuts + 1
             progress.training.append(loss)
             progress.validation.append(score)
-            if time.monotonic() - saved > SECONDS_BETWEEN_CHECKPOINTS:
+            if checkpoint and time.monotonic() - saved > SECONDS_BETWEEN_CHECKPOINTS:
                 logging.info(f"Epoch {epoch}: training loss {loss:.4g}, validation {score:.4g}")
                 self._save(checkpoint, progress)
                 saved = time.monotonic()

@@ -36,14 +36,16 @@ class Trials:
 def neighbours_agree(
     known_codes: np.ndarray, known_labels: np.ndarray, codes: np.ndarray, labels: np.ndarray
 ) -> np.ndarray:
-    """1 where the nearest labelled training samples vote for the right label; NaN without one."""
+    """1 where the commonest label of the nearest training samples is right; NaN without a label."""
     labelled = known_labels >= 0
     if not labelled.any():
         return np.full(len(labels), np.nan)
-    ranks = range(1, min(NEIGHBOURS, labelled.sum()) + 1)
-    votes = known_labels[labelled][KDTree(known_codes[labelled]).query(codes, list(ranks))[1]]
-    winner = (votes[:, :, None] == votes[:, None, :]).sum(2).argmax(1)
-    return np.where(labels >= 0, votes[np.arange(len(votes)), winner] == labels, np.nan)
+    ranks = list(range(1, min(NEIGHBOURS, labelled.sum()) + 1))
+    _, nearest = KDTree(known_codes[labelled]).query(codes, ranks)
+    neighbour_labels = known_labels[labelled][nearest]
+    frequency = (neighbour_labels[:, :, None] == neighbour_labels[:, None, :]).sum(2)
+    predicted = neighbour_labels[np.arange(len(codes)), frequency.argmax(1)]
+    return np.where(labels >= 0, predicted == labels, np.nan)
 
 
 def comparison(all_tests: pd.DataFrame) -> pd.DataFrame:
@@ -64,19 +66,22 @@ def comparison(all_tests: pd.DataFrame) -> pd.DataFrame:
 
 
 def verdicts(all_tests: pd.DataFrame) -> pd.DataFrame:
-    """The gain over PCA at each width, with a 95% interval paired over groups and seeds."""
+    """The gain over PCA at each width, with a 95% interval paired over groups and seeds.
+
+    The gain is a ratio of sums, Σ(SSE of PCA − SSE of the autoencoder) / ΣSST. Its variance is that
+    of a ratio estimator over the groups, plus that of the mean over the seeds.
+    """
     rows = []
     for latent, tests in all_tests.groupby("latent"):
         tests = tests.assign(gain=tests["pca"] - tests["autoencoder"])
         groups, seeds = (tests.groupby(key)[["gain", "total"]].sum() for key in ("group", "seed"))
         total = groups["total"].sum()
         gain = groups["gain"].sum() / total
-        spare = max(len(groups) - 1, 1)
-        variance = (
-            np.sum((groups["gain"] - gain * groups["total"]) ** 2) * len(groups) / spare / total**2
-        )
+        degrees_of_freedom = max(len(groups) - 1, 1)
+        residuals = groups["gain"] - gain * groups["total"]
+        variance = np.sum(residuals**2) * len(groups) / degrees_of_freedom / total**2
         variance += np.nan_to_num((seeds["gain"] / seeds["total"]).var()) / len(seeds)
-        margin = stdtrit(spare, 0.975) * np.sqrt(variance)
+        margin = stdtrit(degrees_of_freedom, 0.975) * np.sqrt(variance)
         is_clear = abs(gain) > max(margin, NEGLIGIBLE_GAIN)
         rows.append(
             {

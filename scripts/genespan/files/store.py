@@ -16,6 +16,7 @@ FORMAT_VERSION = 2
 # record classes, so a class goes by the name that it has today.
 RENAMED_FIELDS: dict[int, dict[str, dict[str, str]]] = {
     2: {
+        "InputSpace": {"unit": "spread"},
         "Prior": {
             "form": "specification",
             "typical_square": "mean_squared_correlation",

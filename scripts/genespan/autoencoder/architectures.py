@@ -8,7 +8,7 @@ import keras
 import numpy as np
 from keras import layers
 
-from genespan.autoencoder.encoder import Encoder, Space
+from genespan.autoencoder.encoder import Encoder, InputSpace
 
 BRANCH_WIDTHS = (32, 192)
 BRANCH_DEPTH = 2
@@ -56,7 +56,7 @@ def _half(architecture: Architecture, widths: Sequence[int], name: str, policy: 
 
 
 @dataclass(frozen=True)
-class Network:
+class KerasNetwork:
     """An encoder and a decoder that meet only in the code."""
 
     architecture: Architecture
@@ -64,7 +64,7 @@ class Network:
     decoder: keras.Model
 
     @classmethod
-    def build(cls, architecture: Architecture, policy: str = "float32") -> "Network":
+    def build(cls, architecture: Architecture, policy: str = "float32") -> "KerasNetwork":
         widths = architecture.widths
         encoder = _half(architecture, widths, "encoder_core", policy)
         return cls(architecture, encoder, _half(architecture, widths[::-1], "decoder_core", policy))
@@ -86,7 +86,7 @@ class Network:
             if architecture.is_residual:
                 half.get_layer("linear").set_weights([linear])
 
-    def numpy_encoder(self, space: Space) -> Encoder:
+    def numpy_encoder(self, space: InputSpace) -> Encoder:
         depths = range(len(self.architecture.widths) - 1)
         weights = [self.encoder.get_layer(f"layer{depth}").get_weights() for depth in depths]
         is_residual = self.architecture.is_residual
@@ -94,12 +94,12 @@ class Network:
         kernels, biases = zip(*weights, strict=True)
         return Encoder(space, linear, kernels, biases, self.architecture.activation)
 
-    def for_users(self, space: Space) -> keras.Model:
+    def standalone_model(self, space: InputSpace) -> keras.Model:
         """Preprocessed genes in and out, in full precision, from Keras's own layers only."""
-        copy = Network.build(self.architecture)
+        copy = KerasNetwork.build(self.architecture)
         copy.encoder.set_weights(self.encoder.get_weights())
         copy.decoder.set_weights(self.decoder.get_weights())
-        mean, spread = space.centring.mean, space.centring.scale * space.unit
+        mean, spread = space.centring.mean, space.centring.scale * space.spread
         into = [layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist())]
         back = [
             layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist(), invert=True)
