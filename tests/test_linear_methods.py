@@ -59,5 +59,5 @@ def test_a_cascade_comes_out_as_repression():
     system = repression_cascade(15, rng)
     equations = equations_of(system, observe([measured_rates(system, 60, rng)], 0.01, rng))
     best = infer(equations, "l1").edges.head(14)
-    assert (true_weights(system, best) == -1).all()
+    assert true_weights(system, best).tolist() == [-1] * 14
     assert (best["weight"] < 0).all()

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from genespan.network.calling import call_network
-from genespan.network.evaluation.heldout import heldout_prediction
+from genespan.network.evaluation.heldout import heldout_folds, heldout_prediction, predict_fold
 from genespan.network.inference import block_targets, fit_method, infer, solve_targets
 from networks import DESIGNS, shuffled, simulated, true_weights
 
@@ -69,6 +69,34 @@ def test_heldout_prediction_tells_a_network_from_none():
 
     assert gain(equations) > 0.2
     assert gain(shuffled(equations, 0)) < 0.01
+
+
+@pytest.mark.parametrize("method", ["posterior", "l1", "svd"])
+def test_heldout_points_have_no_say_in_the_fit(method):
+    _, equations = simulated("Hill", "series and knockouts", 0.05, 0, genes=12)
+    equations = replace(equations, is_abundance=True)
+    is_test = next(heldout_folds(equations, 0))
+    assert not set(equations.group[is_test]) & set(equations.group[~is_test])
+
+    def predicted(changed):
+        states = equations.states.copy()
+        states[changed] = np.random.default_rng(0).uniform(0, 10, states[changed].shape)
+        altered = replace(equations, states=states)
+        fit = fit_method(altered, method, "auto", 0)
+        return predict_fold(altered, fit, is_test, np.arange(12), 0.1, 40)
+
+    before, after = predicted([]), predicted(is_test)
+    assert len(before.network.edges) > 5
+    pd.testing.assert_frame_equal(before.network.ranking, after.network.ranking, check_exact=True)
+    pd.testing.assert_frame_equal(before.network.edges, after.network.edges, check_exact=True)
+    assert before.decay == after.decay
+
+    # No step starts from the end of a series. So changing one moves its own residual, and would
+    # move the others only through the refitted weights.
+    last = np.flatnonzero(is_test & (equations.series >= 0))[-1]
+    for old, new in zip(before.residuals, predicted([last]).residuals, strict=True):
+        for model in ("mean", "own_terms", "network"):
+            assert np.sum(np.abs(getattr(old, model) - getattr(new, model)) > 1e-9) == 1
 
 
 def test_replicates_do_not_turn_misfit_into_edges():
