@@ -1,7 +1,9 @@
+import tarfile
+
 import pytest
 
 from planted import save_study
-from running import SHARED, run
+from running import ROOT, SHARED, run
 
 
 @pytest.fixture(scope="session")
@@ -17,3 +19,12 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the real datasets are not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def release_folder(tmp_path_factory):
+    """A folder in which release 0.1.0 has run every stage. Copy it before you change it."""
+    folder = tmp_path_factory.mktemp("release")
+    with tarfile.open(ROOT / "tests/fixtures/release_0.1.0.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
