@@ -9,10 +9,11 @@ import pytest
 from scipy.stats import fisher_exact
 
 from genespan.files.matrices import read_matrix
-from genespan.network.scoring import score_against_known
+from genespan.network.evaluation.known_network import score_against_known
+from genespan.network.inference import infer
 from genespan.preprocess.profile import profile_matrix
 from genespan.workflow.inputs import find_files
-from networks import infer, real
+from networks import real
 from running import run, shared_dataset, table
 
 
