@@ -142,19 +142,30 @@ properties:
       required: [matrix, values]
       properties:
         matrix:
-          description: A table, a workbook, .h5ad, 10x .h5 or folder, or a glob of one file a sample.
+          description: A table, a workbook, .h5ad, 10x .h5, .mtx or folder, or a glob of several.
           type: string
         values:
           description: Raw `counts`, `abundance` (TPM, intensities), or `transformed` (used as given).
           enum: [counts, abundance, transformed]
         layer:
           description: Which matrix, where a file has several - an .h5ad layer or `raw`, a worksheet,
-            a 10x genome, or STAR's `unstranded`, `forward` or `reverse`.
+            a 10x genome, or a counting program's column, such as STAR's `reverse`.
           type: string
         samples_in_rows:
-          description: The tables have a row for each sample, not for each gene.
+          description: The tables have a row for each sample, not for each gene. Unset, they have genes
+            in rows, and one that seems not to is refused.
           type: boolean
-          default: false
+        gene_column:
+          description: The column of ids, where the file leaves doubt.
+          type: string
+        ignore_columns:
+          description: Columns that are not samples. `*` stands for any text.
+          type: array
+          items: {type: string}
+          default: []
+        gene_names:
+          description: A table of ids and symbols, or a GTF.
+          type: string
         samples:
           description: The sample sheet, joined to the matrix by name.
           type: string
@@ -167,7 +178,7 @@ properties:
                 steady state.
               type: string
             time:
-              description: The column of times, as plain numbers.
+              description: The column of times, as plain numbers or as dates.
               type: string
             target:
               description: The column of perturbed genes. Separate several by `,` `;` `+` or `|`.
@@ -199,7 +210,7 @@ properties:
           description: A list of the genes that may regulate.
           type: string
         known_network:
-          description: Regulator, target and an optional sign. Used for scoring only.
+          description: Regulator, target and an optional sign, or a matrix. Used for scoring only.
           type: string
         gene_sets:
           description: A GMT file, for enrichment.

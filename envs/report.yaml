@@ -11,3 +11,4 @@ dependencies:
   - plotly=7.1.0
   - pyarrow-core=25.0.0
   - scipy=1.17.1
+  - xlsxwriter=3.2.9

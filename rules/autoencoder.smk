@@ -92,7 +92,7 @@ rule explain_latent:
     input:
         expression=rules.preprocess.output.expression,
         encoder=rules.train_autoencoder.output.encoder,
-        gene_sets=given("gene_sets"),
+        given=given("gene_sets"),
     output:
         latent=at("autoencoder/{latent}/latent.tsv"),
         features=at("autoencoder/{latent}/features.tsv"),
@@ -114,7 +114,7 @@ rule explain_latent:
     params:
         roles=setting("design"),
         seed=setting("seed"),
-        stamps=stamps("gene_sets"),
+        files=stamped("gene_sets"),
         code=code("explain_latent.py"),
     script:
         "../scripts/explain_latent.py"

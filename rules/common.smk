@@ -92,23 +92,39 @@ def files_of(dataset, key):
         stop(f"dataset '{dataset}': {error}")
 
 
-def given(key):
-    """The user's file for a setting; a list for a matrix, and an empty list where it is unset."""
-
-    def files(wildcards):
-        found = files_of(wildcards.dataset, key)
-        return found if key in inputs.MATRIX_SETTINGS or not found else found[0]
-
-    return files
+def read_with_matrix(dataset):
+    """The sample sheet has a say in which columns of a table are samples."""
+    has_tables = any(map(inputs.is_table, files_of(dataset, "matrix")[:1]))
+    return ["matrix", "gene_names", *["samples"] * has_tables]
 
 
-def stamps(*keys):
+def given_files(dataset, keys):
+    """`keys` are settings, or one function that gives them for a dataset."""
+    return {key: files_of(dataset, key) for key in (keys[0](dataset) if callable(keys[0]) else keys)}
+
+
+def given(*keys):
+    """The user's files as inputs. Snakemake would take braces in a path for a wildcard."""
     return lambda wildcards: [
-        inputs.stamp(path)
-        for key in keys
-        for path in files_of(wildcards.dataset, key)
-        if not is_made_by_a_rule(path)
+        path
+        for paths in given_files(wildcards.dataset, keys).values()
+        for path in paths
+        if "{" not in path
     ]
+
+
+def stamped(*keys):
+    """The same files, those with braces too, as scripts get them: by setting, each with a stamp."""
+    return lambda wildcards: {
+        key: [(path, "" if is_made_by_a_rule(path) else inputs.stamp(path)) for path in paths]
+        for key, paths in given_files(wildcards.dataset, keys).items()
+    }
+
+
+def matrix_options(wildcards):
+    dataset = DATASETS[wildcards.dataset]
+    keys = ("values", "layer", "samples_in_rows", "gene_column", "ignore_columns")
+    return {key: dataset[key] for key in keys}
 
 
 def shape_in(path):
@@ -130,8 +146,8 @@ def sized(need, work):
     def evaluate(wildcards):
         dataset = DATASETS[wildcards.dataset]
         kind = dataset["autoencoder"]["architecture"] if work == "training" else work
-        stage = "input" if work == "preprocess" else "preprocess"
-        return need(kind, shape_in(at(f"{stage}/summary.json").format(**wildcards)))
+        summary = "input/matrix.json" if work == "preprocess" else "preprocess/summary.json"
+        return need(kind, shape_in(at(summary).format(**wildcards)))
 
     return evaluate
 
@@ -148,16 +164,22 @@ def minutes_for(work):
     return lambda wildcards, attempt: sized(needs.minutes_need, work)(wildcards) * attempt
 
 
-def reading_memory(wildcards, input, attempt):
-    return needs.reading_need(input) * 2 ** (attempt - 1)
+def reading_need(wildcards, keys):
+    return needs.reading_need(sum(given_files(wildcards.dataset, keys).values(), []))
 
 
-def reading_minutes(wildcards, input, attempt):
-    return (needs.BASE_MINUTES + needs.reading_need(input) // 500) * attempt
+def reading_memory(*keys):
+    return lambda wildcards, attempt: reading_need(wildcards, keys) * 2 ** (attempt - 1)
 
 
-def reading_threads(wildcards, input):
-    return needs.MOST_THREADS if needs.reading_need(input) > 550 else 1
+def reading_minutes(*keys):
+    return lambda wildcards, attempt: (
+        needs.BASE_MINUTES + reading_need(wildcards, keys) // 500
+    ) * attempt
+
+
+def reading_threads(*keys):
+    return lambda wildcards: needs.MOST_THREADS if reading_need(wildcards, keys) > 550 else 1
 
 
 def scattered(process, dataset, automatic):

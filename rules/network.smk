@@ -6,9 +6,7 @@ rule build_equations:
     input:
         expression=rules.preprocess.output.expression,
         recipe=rules.preprocess.output.recipe,
-        rates=given("rates"),
-        stimuli=given("stimuli"),
-        regulators=given("regulators"),
+        given=given("rates", "stimuli", "regulators"),
     output:
         equations=at("network/equations.h5"),
         summary=at("network/summary.json"),
@@ -27,9 +25,9 @@ rule build_equations:
     params:
         roles=roles("series", "time", "target", "perturbation", "group"),
         sheet=setting("samples"),
-        samples_in_rows=setting("samples_in_rows"),
+        options=matrix_options,
         seed=setting("seed"),
-        stamps=stamps("rates", "stimuli", "regulators"),
+        files=stamped("rates", "stimuli", "regulators"),
         code=code("build_equations.py"),
     script:
         "../scripts/build_equations.py"
@@ -124,7 +122,7 @@ rule score_network:
         shared=rules.fit_shared.output.shared,
         edges=rules.call_network.output.edges,
         ranking=rules.call_network.output.ranking,
-        known=given("known_network"),
+        given=given("known_network"),
     output:
         metrics=at("network/{method}/metrics.json"),
         curves=at("network/{method}/precision_recall.tsv"),
@@ -143,7 +141,7 @@ rule score_network:
     params:
         fdr=setting("network", "fdr"),
         max_edges=setting("network", "max_edges"),
-        stamps=stamps("known_network"),
+        files=stamped("known_network"),
         code=code("score_network.py"),
     script:
         "../scripts/score_network.py"

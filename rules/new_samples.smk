@@ -4,8 +4,7 @@
 rule treat_new_samples:
     """The stored preprocessing, with genes matched by name."""
     input:
-        matrix=given("new_samples"),
-        sheet=given("samples"),
+        given=given("new_samples", "samples"),
         recipe=rules.preprocess.output.recipe,
         centring=rules.centre.output.genes,
     output:
@@ -18,16 +17,15 @@ rule treat_new_samples:
         "components"
     conda:
         NUMERICS
-    threads: reading_threads
+    threads: reading_threads("new_samples")
     resources:
-        mem_mb=reading_memory,
-        runtime=reading_minutes,
+        mem_mb=reading_memory("new_samples"),
+        runtime=reading_minutes("new_samples"),
     params:
-        layer=setting("layer"),
-        samples_in_rows=setting("samples_in_rows"),
+        options=matrix_options,
         as_given=has_equations,
         roles=roles("batch"),
-        stamps=stamps("new_samples", "samples"),
+        files=stamped("new_samples", "samples"),
         code=code("treat_new_samples.py"),
     script:
         "../scripts/treat_new_samples.py"

@@ -89,7 +89,7 @@ rule explain_components:
         expression=rules.preprocess.output.expression,
         scores=rules.pca.output.scores,
         loadings=rules.pca.output.loadings,
-        gene_sets=given("gene_sets"),
+        given=given("gene_sets"),
     output:
         associations=at("pca/associations.tsv"),
         enrichment=at("pca/enrichment.tsv"),
@@ -107,7 +107,7 @@ rule explain_components:
         runtime=minutes_for("tables"),
     params:
         roles=setting("design"),
-        stamps=stamps("gene_sets"),
+        files=stamped("gene_sets"),
         code=code("explain_components.py"),
     script:
         "../scripts/explain_components.py"

@@ -4,29 +4,54 @@
 rule read_matrix:
     """The matrix as its files hold it, in one format."""
     input:
-        matrix=given("matrix"),
+        given=given(read_with_matrix),
     output:
         matrix=at("input/matrix.h5ad"),
         profile=at("input/profile.h5"),
-        summary=at("input/summary.json"),
+        summary=at("input/matrix.json"),
     log:
         log_of("read_matrix"),
     benchmark:
         benchmark_of("read_matrix")
     conda:
         NUMERICS
-    threads: reading_threads
+    threads: reading_threads("matrix")
     resources:
-        mem_mb=reading_memory,
-        runtime=reading_minutes,
+        mem_mb=reading_memory("matrix"),
+        runtime=reading_minutes("matrix"),
     params:
-        values=setting("values"),
-        layer=setting("layer"),
-        samples_in_rows=setting("samples_in_rows"),
-        stamps=stamps("matrix"),
+        options=matrix_options,
+        files=stamped(read_with_matrix),
         code=code("read_matrix.py"),
     script:
         "../scripts/read_matrix.py"
+
+
+rule check_inputs:
+    """The other files against the matrix, and an account of all that was not used as it stood."""
+    input:
+        matrix=rules.read_matrix.output.matrix,
+        summary=rules.read_matrix.output.summary,
+        given=given(*SIDE_FILES),
+    output:
+        summary=at("input/summary.json"),
+    log:
+        log_of("check_inputs"),
+    benchmark:
+        benchmark_of("check_inputs")
+    conda:
+        NUMERICS
+    threads: reading_threads(*SIDE_FILES)
+    resources:
+        mem_mb=reading_memory(*SIDE_FILES),
+        runtime=reading_minutes(*SIDE_FILES),
+    params:
+        options=matrix_options,
+        dataset=checked_design,
+        files=stamped(*SIDE_FILES),
+        code=code("check_inputs.py"),
+    script:
+        "../scripts/check_inputs.py"
 
 
 checkpoint preprocess:
@@ -35,7 +60,9 @@ checkpoint preprocess:
         matrix=rules.read_matrix.output.matrix,
         profile=rules.read_matrix.output.profile,
         summary=rules.read_matrix.output.summary,
-        sheet=given("samples"),
+        # The side files must pass first, but a change to one reruns only the steps that use it.
+        checked=ancient(rules.check_inputs.output.summary),
+        given=given("samples"),
     output:
         expression=at("preprocess/expression.h5ad"),
         recipe=at("preprocess/recipe.h5"),
@@ -56,9 +83,9 @@ checkpoint preprocess:
         source=setting("matrix"),
         values=setting("values"),
         settings=setting("preprocess"),
-        roles=roles("series", "time", "target", "perturbation", "batch", "protect", "group"),
+        roles=setting("design"),
         as_given=has_equations,
-        stamps=stamps("samples"),
+        files=stamped("samples"),
         code=code("preprocess.py"),
     script:
         "../scripts/preprocess.py"

@@ -4,7 +4,7 @@
 rule checksum_inputs:
     """SHA-256 of every file that the config names."""
     input:
-        every_given_file,
+        given(*inputs.FILE_SETTINGS),
     output:
         checksums=at("input/checksums.json"),
     log:
@@ -19,7 +19,7 @@ rule checksum_inputs:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        stamps=stamps(*inputs.FILE_SETTINGS),
+        files=stamped(*inputs.FILE_SETTINGS),
         code=code("checksum_inputs.py"),
     script:
         "../scripts/checksum_inputs.py"
@@ -56,7 +56,7 @@ rule write_report:
     """One self-contained page. In a group, it breaks Snakemake's dry run before the checkpoint."""
     input:
         expression=rules.preprocess.output.expression,
-        read=rules.read_matrix.output.summary,
+        read=rules.check_inputs.output.summary,
         preprocessed=rules.preprocess.output.summary,
         quality=rules.judge_samples.output.quality,
         checksums=rules.checksum_inputs.output.checksums,
@@ -96,6 +96,7 @@ rule write_report:
     output:
         page=at("report.html"),
         findings=at("findings.json"),
+        workbook=at("tables.xlsx"),
     log:
         log_of("write_report"),
     benchmark:

@@ -88,8 +88,12 @@ def plan_as_dict(wildcards):
     return asdict(plan_of(wildcards.dataset))
 
 
-def every_given_file(wildcards):
-    return [path for key in inputs.FILE_SETTINGS for path in files_of(wildcards.dataset, key)]
+def checked_design(wildcards):
+    """What `check_inputs` needs to tell whether a network will be inferred, and from what."""
+    dataset = DATASETS[wildcards.dataset]
+    return {key: dataset[key] for key in ("design", "rates", "stimuli")} | {
+        "has_network": "network" in dataset["steps"]
+    }
 
 
 def templates(*names):
@@ -109,6 +113,7 @@ def figures(folder, category):
     )
 
 
+SIDE_FILES = [key for key in inputs.FILE_SETTINGS if key not in ("matrix", "gene_names")]
 CAPTIONS = yaml.safe_load(source_text("resources/report/captions.yaml"))
 PAGE_SCRIPTS = ("plots.js", "tables.js", "scatter.js", "network.js")
 NUMERICS, REPORTING = "../envs/numerics.yaml", "../envs/report.yaml"

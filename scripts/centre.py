@@ -3,11 +3,15 @@ from job import Job, run
 from genespan.centre import Centring
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import write_table
+from genespan.labels import with_symbols
 
 
 def main(job: Job) -> None:
     genes = read_h5ad(job.input.expression).genes
-    write_table(job.output.genes, Centring.of_analysed(genes, job.params.scale).table(genes.index))
+    write_table(
+        job.output.genes,
+        with_symbols(Centring.of_analysed(genes, job.params.scale).table(genes.index), genes),
+    )
 
 
 if __name__ == "__main__":

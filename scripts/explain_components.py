@@ -3,19 +3,19 @@ from job import Job, run
 from genespan.associations import annotation_associations, enrichment
 from genespan.design import Roles
 from genespan.files.h5ad import read_h5ad
-from genespan.files.lists import read_gene_sets
 from genespan.files.results import read_table, write_table
 from genespan.preprocess.batch import batch_covariates
+from genespan.reading.gene_sets import read_gene_sets
 
 
 def main(job: Job) -> None:
     expression = read_h5ad(job.input.expression)
     scores, loadings = (
         read_table(job.input.scores, "sample"),
-        read_table(job.input.loadings, "gene"),
+        read_table(job.input.loadings, "gene").drop(columns="symbol"),
     )
     samples, roles = expression.samples, Roles(**job.params.roles)
-    sets = read_gene_sets(job.input.gene_sets, expression.genes) if job.input.gene_sets else {}
+    sets = read_gene_sets(path, expression.genes) if (path := job.file("gene_sets")) else {}
     tests = annotation_associations(
         scores, samples, roles.factors(samples), batch_covariates(samples, roles)
     )

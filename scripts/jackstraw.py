@@ -4,6 +4,7 @@ from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_json, write_table
 from genespan.files.store import load
 from genespan.genes.jackstraw import jackstraw
+from genespan.labels import with_symbols
 from genespan.pca.decomposition import Components
 from genespan.sampling import subsample
 
@@ -15,7 +16,10 @@ def main(job: Job) -> None:
     genes = expression.genes.index[components.centring.columns]
     write_table(
         job.output.significance,
-        jackstraw(components.centring.array(some), genes, rank, job.params.seed),
+        with_symbols(
+            jackstraw(components.centring.array(some), genes, rank, job.params.seed),
+            expression.genes,
+        ),
     )
 
 

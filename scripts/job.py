@@ -32,6 +32,13 @@ class Job:
     wildcards: Any
     warnings: list[str] = field(default_factory=list)
 
+    def files(self, setting: str) -> list[str]:
+        """The user's files for a setting, where the rule asks for them."""
+        return [path for path, _ in self.params.files.get(setting, [])]
+
+    def file(self, setting: str) -> str | None:
+        return next(iter(self.files(setting)), None)
+
     def identity(self) -> str:
         """The same for two attempts at a job only if settings, code and inputs are."""
         described = [list(self.params.items()), [stamp(path) for path in self.input]]

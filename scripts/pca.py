@@ -5,6 +5,7 @@ from genespan.centre import Centring
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_table, write_table
 from genespan.files.store import save
+from genespan.labels import with_symbols
 from genespan.pca.decomposition import decompose
 
 
@@ -22,7 +23,10 @@ def main(job: Job) -> None:
     write_table(
         job.output.scores, pd.DataFrame(components.scores(matrix), expression.samples.index, names)
     )
-    write_table(job.output.loadings, pd.DataFrame(components.loadings, baselines.index, names))
+    write_table(
+        job.output.loadings,
+        with_symbols(pd.DataFrame(components.loadings, baselines.index, names), expression.genes),
+    )
     save(job.output.model, components)
 
 

@@ -6,10 +6,10 @@ from genespan.design import Roles
 from genespan.errors import concerning
 from genespan.files.h5ad import read_h5ad, write_h5ad
 from genespan.files.results import write_json, write_table
-from genespan.files.sheet import join_sheet
 from genespan.files.store import load, save
 from genespan.preprocess.pipeline import preprocess
 from genespan.preprocess.profile import Profile, check_values
+from genespan.reading.sheet import annotate
 
 
 def main(job: Job) -> None:
@@ -17,8 +17,7 @@ def main(job: Job) -> None:
     roles, values = Roles(**job.params.roles), job.params["values"]
     with concerning(job.params.source):
         check_values(profile, values, job.params.as_given)
-        samples = join_sheet(read.samples, read.genes.index, job.input.sheet or None)
-        roles.check(samples, job.input.sheet or None)
+        samples = annotate(read.samples, read.genes.index, job.file("samples"), roles)
         done = preprocess(
             replace(read, samples=samples), profile, roles, values, **job.params.settings
         )

@@ -6,6 +6,7 @@ from genespan.files.results import read_json, write_table
 from genespan.files.store import load
 from genespan.pca.decomposition import Components
 from genespan.pca.projection import judge_fit
+from genespan.preprocess.recipe import MOST_MISSING_SHARE
 from genespan.sampling import subsample
 
 
@@ -20,7 +21,9 @@ def main(job: Job) -> None:
         job.output.scores,
         pd.DataFrame(components.scores(new.matrix), new.samples.index, components.names),
     )
-    write_table(job.output.fit, fit.set_axis(new.samples.index).join(new.samples))
+    fit = fit.set_axis(new.samples.index).join(new.samples)
+    fit["unlike_training"] |= fit["missing_genes"] > MOST_MISSING_SHARE * len(new.genes)
+    write_table(job.output.fit, fit)
 
 
 if __name__ == "__main__":

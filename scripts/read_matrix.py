@@ -1,23 +1,33 @@
 import logging
+from dataclasses import replace
 
 from job import Job, run
 
+from genespan.account import keeping_account
+from genespan.errors import concerning
 from genespan.files.h5ad import read_h5ad, write_h5ad
-from genespan.files.matrices import read_matrix
 from genespan.files.results import write_json
 from genespan.files.store import save
 from genespan.preprocess.profile import profile_matrix
+from genespan.reading.gene_names import read_gene_names
+from genespan.reading.matrices import read_matrix, record_repeats
+from genespan.reading.options import MatrixOptions
 
 
 def main(job: Job) -> None:
-    read = read_matrix(
-        job.input.matrix, job.params["values"], job.params.layer, job.params.samples_in_rows
-    )
+    options = MatrixOptions(**job.params.options, sheet=job.file("samples"))
+    with keeping_account() as account:
+        read = read_matrix(job.files("matrix"), options)
+        with concerning(job.file("matrix")):
+            record_repeats(read, options.values)
+        if names := job.file("gene_names"):
+            read = replace(read, genes=read_gene_names(names, read.genes))
     logging.info(f"Read {len(read.genes):,} genes by {len(read.samples):,} samples.")
     write_h5ad(job.output.matrix, read)
     profile = profile_matrix(read_h5ad(job.output.matrix).matrix)
     save(job.output.profile, profile)
-    write_json(job.output.summary, profile.summary(read.matrix.is_sparse))
+    notes = {"account": account, "warnings": job.warnings}
+    write_json(job.output.summary, profile.summary(read.matrix.is_sparse) | notes)
 
 
 if __name__ == "__main__":

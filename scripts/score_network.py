@@ -1,17 +1,19 @@
 from job import Job, run
 
-from genespan.files.lists import read_known_network
 from genespan.files.results import read_table, write_json, write_table
 from genespan.files.store import load
 from genespan.network.equations import Equations
 from genespan.network.evaluation.metrics import evaluate_network
 from genespan.network.results import MethodFit
+from genespan.reading.networks import read_known_network
 
 
 def main(job: Job) -> None:
     equations, fit = load(job.input.equations, Equations), load(job.input.shared, MethodFit)
     edges, ranking = read_table(job.input.edges), read_table(job.input.ranking)
-    known = read_known_network(job.input.known, equations.genes) if job.input.known else None
+    known = (
+        read_known_network(path, equations.genes) if (path := job.file("known_network")) else None
+    )
     evaluation = evaluate_network(
         equations, fit, edges, ranking, known, fdr=job.params.fdr, max_edges=job.params.max_edges
     )

@@ -6,6 +6,7 @@ from genespan.design import Roles, holdout_groups
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import write_table
 from genespan.genes.panel import PanelSettings, find_panel
+from genespan.labels import with_symbols
 from genespan.names import require_genes
 from genespan.sampling import subsample
 
@@ -29,7 +30,7 @@ def main(job: Job) -> None:
     panel = find_panel(expression.matrix.samples(rows), expression.genes, groups, settings, seed)
     write_table(job.output.panel, panel.genes)
     write_table(job.output.curves, panel.curves)
-    write_table(job.output.substitutes, panel.substitutes)
+    write_table(job.output.substitutes, with_symbols(panel.substitutes, expression.genes))
 
 
 if __name__ == "__main__":

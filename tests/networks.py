@@ -6,12 +6,14 @@ import numpy as np
 import pandas as pd
 
 from genespan.design import Roles, holdout_groups
-from genespan.files.lists import read_known_network, read_regulators
-from genespan.files.matrices import read_matrix
-from genespan.files.sheet import join_sheet
 from genespan.matrix import Matrix
 from genespan.network.equations import build_equations
 from genespan.network.experiment import read_experiment
+from genespan.reading.lists import read_regulators
+from genespan.reading.matrices import read_matrix
+from genespan.reading.networks import read_known_network
+from genespan.reading.options import MatrixOptions
+from genespan.reading.sheet import annotate
 from genespan.simulate import (
     hill_network,
     linear_network,
@@ -61,8 +63,11 @@ def simulated(kind, design, noise, seed, genes=50):
 def real(name):
     """A shared dataset's equations and known edges."""
     block = shared_dataset(name)
-    read, roles = read_matrix([block["matrix"]], block["values"]), Roles(**block.get("design", {}))
-    samples = join_sheet(read.samples, read.genes.index, block.get("samples"))
+    read, roles = (
+        read_matrix([block["matrix"]], MatrixOptions(block["values"])),
+        Roles(**block.get("design", {})),
+    )
+    samples = annotate(read.samples, read.genes.index, block.get("samples"), roles)
     equations = build_equations(
         read.matrix,
         read.genes,

@@ -7,6 +7,7 @@ from genespan.errors import InputError
 from genespan.network.equations import build_equations
 from genespan.network.experiment import read_experiment
 from planted import expression
+from saving import account_of
 
 
 def experiment_of(**columns):
@@ -44,3 +45,37 @@ def test_replicates_are_averaged_and_points_ordered_in_time():
     equations = build_equations(expression(values).matrix, genes, experiment, np.zeros(7))
     assert equations.states[:, 0].tolist() == [1, 5, 7, 9, 1, 3]
     assert equations.step[equations.rows].tolist() == [3, 1, 6, 2]
+
+
+def test_ctrl_is_a_control_unless_it_is_spelt_as_the_gene_beside_other_controls():
+    genes = pd.DataFrame({"symbol": ["G1", "CTRL"]}, ["G1", "E2"])
+
+    def pushes(*targets):
+        found = read_experiment(pd.DataFrame({"target": targets}), Roles(target="target"), genes)
+        return found.push.toarray().tolist()
+
+    assert pushes("ctrl", "G1+ctrl") == pushes("CTRL", "G1") == [[0, 0], [-1, 0]]
+    assert pushes("non-targeting", "CTRL") == [[0, 0], [0, -1]]
+
+
+@pytest.mark.parametrize(
+    "times", [[20240131, 20240201, 20240301], ["2024-01-31", "2024-02-01", "2024-03-01"]]
+)
+def test_dates_count_in_days(times):
+    assert experiment_of(time=times).time.tolist() == [0, 1, 30]
+
+
+@pytest.mark.parametrize("times", [[240131, 240201], [31012024, 1022024]])
+def test_numbers_that_may_be_dates_are_refused(times):
+    with pytest.raises(InputError, match="look like dates"):
+        experiment_of(time=times)
+
+
+def test_a_listed_regulator_that_was_filtered_out_is_named():
+    data = expression(np.random.default_rng(0).normal(size=(6, 3)))
+    experiment = read_experiment(data.samples, Roles(), data.genes)
+    equations, account = account_of(
+        build_equations, data.matrix, data.genes, experiment, np.arange(6), regulators=["G2", "G9"]
+    )
+    assert equations.regulators.tolist() == [1]
+    assert account == {"G9": "dropped in preprocessing"}

@@ -60,19 +60,25 @@ def test_abundance_has_no_units(rng):
 
 
 def test_values_that_contradict_their_kind_say_what_to_set(rng):
-    counts = bulk_counts(6, 300, rng)
+    counts = bulk_counts(6, 600, rng)
     logs, tpm = np.log2(counts + 1), 1e6 * counts / counts.sum(1, keepdims=True)
     for values, claimed, cure in [
         (logs, "counts", "transformed"),
         (logs - 5, "counts", "transformed"),
         (counts, "transformed", "counts"),
         (tpm, "counts", "abundance"),
+        (tpm, "transformed", "abundance"),
+        (tpm * rng.uniform(0.2, 0.4, (6, 1)), "transformed", "abundance"),
+        (logs - 3, "abundance", "transformed"),
+        (logs, "abundance", "transformed"),
     ]:
         profile = profile_matrix(expression(values).matrix)
         with pytest.raises(InputError, match=f"Set `values: {cure}`"):
             check_values(profile, claimed)
         assert likely_values(profile) == cure
     check_values(profile_matrix(expression(counts - 50).matrix), "transformed")
+    for levels in (tpm / 1e4, rng.uniform(0, 20, tpm.shape), rng.normal(0.4, 0.15, tpm.shape)):
+        check_values(profile_matrix(expression(levels).matrix), "abundance")
 
 
 def test_every_gene_and_sample_is_accounted_for(rng):
@@ -157,3 +163,13 @@ def test_an_outlier_is_flagged_and_kept(rng):
     quality = sample_quality(done.expression, done.sample_fates, False)
     assert list(quality.index[quality["outlier"]]) == ["S8"]
     assert len(quality) == 20
+
+
+@pytest.mark.parametrize("normalisation", ["bulk", "single_cell"])
+def test_a_new_sample_counts_what_it_lacks_even_if_it_is_only_zeros(normalisation, rng):
+    counts = bulk_counts(6, 300, rng) + 1
+    done = preprocessed(expression(counts), "counts", normalisation=normalisation)
+    new, analysed = counts[:3].copy(), done.expression.genes.index
+    new[1, :270], new[2] = np.nan, 0
+    treated = treat_new_samples(expression(new), done.recipe, analysed, pd.Series([None] * 3))
+    assert treated.samples["missing_genes"].tolist() == [0, 270, 300]

@@ -1,3 +1,5 @@
+"""Forms of one matrix, and the formats that have rules of their own."""
+
 import gzip
 
 import anndata
@@ -8,8 +10,7 @@ import pytest
 from scipy import io, sparse
 
 from genespan.errors import InputError
-from genespan.files.matrices import read_matrix
-from genespan.workflow.inputs import find_files
+from saving import account_of, read
 
 GENES = ["nan", "NA", "01005", "SEPT2", "Ébène-1"]
 SAMPLES = ["wt-1", "wt-2", "kö 1"]
@@ -26,10 +27,6 @@ def text(rows=ROWS, separator="\t", end="\n"):
 
 def with_columns(header, cells):
     return [[ROWS[0][0], *header, *ROWS[0][1:]], *([row[0], *cells, *row[1:]] for row in ROWS[1:])]
-
-
-def read(path, values="counts", **options):
-    return read_matrix(find_files(str(path), "matrix", lambda _: False), values, **options)
 
 
 def assert_is_the_matrix(found, samples=SAMPLES):
@@ -65,7 +62,7 @@ def test_saved_forms_give_the_same_matrix(name, tmp_path):
 
 
 def test_workbook_with_a_title_and_a_sheet_of_notes(tmp_path):
-    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+    with pd.ExcelWriter(tmp_path / "a.xlsx", engine="openpyxl") as book:
         pd.DataFrame(["See the next sheet"]).to_excel(
             book, sheet_name="notes", index=False, header=False
         )
@@ -178,3 +175,110 @@ def test_a_faulty_file_is_refused_with_its_place(name, content, message, tmp_pat
     (tmp_path / name).write_bytes(content)
     with pytest.raises(InputError, match=f"{name}: .*{message}"):
         read(tmp_path / name)
+
+
+def test_featurecounts_keeps_unsorted_entrez_ids_and_samples_of_any_name(tmp_path):
+    (tmp_path / "a.txt").write_text(
+        '# Program:featureCounts v2.0.6; Command:"featureCounts" "--extraAttributes" '
+        '"gene_name,level"\n'
+        "Geneid\tChr\tStart\tEnd\tStrand\tLength\tgene_name\tlevel\tGC\tbams/mean.bam\n"
+        "900\t1;1\t5;9\t7;11\t+;+\t6\tA\t2\t3\t4\n12\t1\t5\t7\t-\t3\tB\t1\t5\t6\n"
+        "901\t1\t5\t7\t-\t3\tB\t1\t7\t8\n"
+    )
+    found, account = account_of(read, tmp_path / "a.txt")
+    assert found.genes["symbol"].to_dict() == {"900": "A", "12": "B", "901": "B"}
+    assert found.matrix.to_array().tolist() == [[3, 5, 7], [4, 6, 8]]
+    assert {"Chr", "Start", "End", "Strand", "Length", "level"} < set(account)
+
+
+def test_a_program_writes_decimal_points(tmp_path):
+    rows = "".join(f"T{k}\t9\t8\t{value}\t1\n" for k, value in enumerate(["7", "168.120", "20"]))
+    (tmp_path / "a.tsv").write_text("target_id\tlength\teff_length\test_counts\ttpm\n" + rows)
+    assert read(tmp_path / "a.tsv").matrix.to_array().tolist() == [[7, 168.12, 20]]
+
+
+def test_transcripts_are_summed_only_on_request(tmp_path):
+    (tmp_path / "a.isoforms.results").write_text(
+        "transcript_id\tgene_id\tlength\texpected_count\tTPM\nT1\tG\t9\t1\t5\nT2\tG\t9\t2\t5\n"
+    )
+    assert list(read(tmp_path / "a.isoforms.results").genes.index) == ["T1", "T2"]
+    assert list(read(tmp_path / "a.isoforms.results", gene_column="gene_id").genes.index) == [*"GG"]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({}, 1),
+        ({"layer": "reverse"}, 3),
+        ({"layer": "fpkm_unstranded"}, 5),
+        ({"values": "abundance"}, 4),
+    ],
+)
+def test_gdc_columns(options, expected, tmp_path):
+    (tmp_path / "a.tsv").write_text(
+        "# gene-model: GENCODE v36\ngene_id\tgene_name\tgene_type\tunstranded\tstranded_first\t"
+        "stranded_second\ttpm_unstranded\tfpkm_unstranded\n"
+        "N_unmapped\t\t\t9\t9\t9\t\t\nE1.5\tTP53\tprotein_coding\t1\t2\t3\t4\t5\n"
+    )
+    found = read(tmp_path / "a.tsv", **options)
+    assert found.matrix.to_array().tolist() == [[expected]]
+    assert found.genes["symbol"].to_dict() == {"E1.5": "TP53"}
+
+
+@pytest.mark.parametrize(
+    ("header", "samples"), [("", ["a_1", "a_2"]), ("\t\t\tx/wt.bam\tx/ko.bam\n", ["wt", "ko"])]
+)
+def test_htseq_with_attributes_and_several_samples(header, samples, tmp_path):
+    (tmp_path / "a.txt").write_text(
+        header + "E1\t7157\tTP53\t1\t2\nE2\t4609\tMYC\t3\t4\n__alignment_not_unique\t\t\t9\t9\n"
+    )
+    found = read(tmp_path / "a.txt")
+    assert found.genes["symbol"].to_dict() == {"E1": "TP53", "E2": "MYC"}
+    assert list(found.samples.index) == samples
+    assert found.matrix.to_array().tolist() == [[1, 3], [2, 4]]
+
+
+def test_geo_keeps_both_channels_and_repeated_characteristics(tmp_path):
+    lines = [("ch1", "tissue: liver"), ("ch1", "tissue: lobe"), ("ch2", "tissue: pool")]
+    head = "".join(f"!Sample_characteristics_{ch}\t{cell}\t{cell}\n" for ch, cell in lines)
+    (tmp_path / "a.txt").write_text(
+        f"!Series_title\tx\n{head}ID_REF\tGC\tTotal\n1\t.5\t2\n2\t3\t4\n!series_matrix_table_end\n"
+    )
+    assert read(tmp_path / "a.txt").samples.loc["GC"].to_dict() == {
+        "tissue": "liver",
+        "tissue_2": "lobe",
+        "tissue_ch2": "pool",
+    }
+
+
+def test_a_named_mtx_is_the_one_that_is_read(tmp_path):
+    io.mmwrite(tmp_path / "matrix.mtx", sparse.coo_array(1 + VALUES.T))
+    io.mmwrite(tmp_path / "UniqueAndMult-EM.mtx", sparse.coo_array(VALUES.T))
+    (tmp_path / "features.tsv").write_text("\n".join(GENES))
+    (tmp_path / "barcodes.tsv").write_text("\n".join(SAMPLES))
+    assert_is_the_matrix(read(tmp_path / "UniqueAndMult-EM.mtx"))
+
+
+def test_antibodies_and_guides_of_an_h5ad_are_not_genes(tmp_path):
+    kinds = ["Gene Expression"] * 5 + ["Antibody Capture", "CRISPR Guide Capture"]
+    var = pd.DataFrame({"feature_types": kinds}, [*GENES, "CD3", "sg1"])
+    values = np.hstack([VALUES, np.ones((3, 2))])
+    anndata.AnnData(values, pd.DataFrame(index=SAMPLES), var).write_h5ad(tmp_path / "a.h5ad")
+    found, account = account_of(read, tmp_path / "a.h5ad")
+    assert_is_the_matrix(found)
+    assert account["CD3"].startswith("Antibody") and account["sg1"].startswith("CRISPR")
+
+
+def test_seuratdisk_has_its_names_and_labels_and_is_streamed(tmp_path, monkeypatch):
+    monkeypatch.setattr("genespan.files.h5ad.MOST_LOADED_VALUES", 0)
+    monkeypatch.delattr(anndata, "read_h5ad")
+    stored = sparse.csr_array(VALUES)
+    with h5py.File(tmp_path / "a.h5ad", "w") as file:
+        for name in ("data", "indices", "indptr"):
+            file[f"raw/X/{name}"] = getattr(stored, name)
+        file["raw/X"].attrs.update({"encoding-type": [b"csr_matrix"], "shape": stored.shape})
+        file["obs/_index"], file["raw/var/_index"], file["var/_index"] = SAMPLES, GENES, GENES[:2]
+        file["obs/kind"], file["obs/__categories/kind"] = [1, 0, -(2**31)], ["B", "T"]
+    found = read(tmp_path / "a.h5ad", layer="raw")
+    assert_is_the_matrix(found)
+    assert found.samples["kind"].tolist()[:2] == ["T", "B"] and found.samples["kind"].isna().iloc[2]

@@ -8,10 +8,11 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
-from genespan.files.matrices import read_matrix
 from genespan.network.evaluation.known_network import score_against_known
 from genespan.network.inference import infer
 from genespan.preprocess.profile import profile_matrix
+from genespan.reading.matrices import read_matrix
+from genespan.reading.options import MatrixOptions
 from genespan.workflow.inputs import find_files
 from networks import real
 from running import run, shared_dataset, table
@@ -88,7 +89,7 @@ def test_dream4(design, goal, shared):
 def test_every_real_format_gives_its_figures(shared):
     manifest = table(shared / "formats/manifest.tsv").query("genes > 0")
     for row in manifest.itertuples():
-        files = find_files(str(shared / "formats" / row.file), "matrix", lambda _: False)
-        found = profile_matrix(read_matrix(files, "counts").matrix).summary(False)
+        files = find_files(str(shared / "formats" / row.file), "matrix")
+        found = profile_matrix(read_matrix(files, MatrixOptions("counts")).matrix).summary(False)
         expected = (row.genes, row.samples, pytest.approx(row.total, rel=1e-6))
         assert (found["genes"], found["samples"], found["total"]) == expected, row.file

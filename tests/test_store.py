@@ -41,6 +41,7 @@ RELEASED_NAMES = {
     "prior.sampled_targets": "probes",
     "prior.inclusion_probabilities": "votes",
 }
+ADDED_FIELDS = {"likeness"}
 
 
 def assert_holds(loaded, stored, place=()):
@@ -50,9 +51,9 @@ def assert_holds(loaded, stored, place=()):
             RELEASED_NAMES.get(".".join([*place, field.name]), field.name): field.name
             for field in fields(loaded)
         }
-        assert names.keys() == stored.keys(), place
-        for old, new in names.items():
-            assert_holds(getattr(loaded, new), stored[old], (*place, new))
+        assert names.keys() - ADDED_FIELDS == stored.keys(), place
+        for old in stored:
+            assert_holds(getattr(loaded, names[old]), stored[old], (*place, names[old]))
     elif isinstance(stored, dict):
         assert isinstance(loaded, tuple) and len(loaded) == len(stored), place
         for position, item in enumerate(loaded):

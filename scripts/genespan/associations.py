@@ -7,7 +7,7 @@ from scipy import sparse, special
 SIGNIFICANT = 0.05
 MOST_CODED_LEVELS = 12
 SET_SIZES = (5, 500)
-ASSOCIATION_COLUMNS = ["component", "annotation", "test", "effect_size", "p_value"]
+ASSOCIATION_COLUMNS = ["component", "annotation", "test", "effect_size", "p_value", "samples"]
 ENRICHMENT_COLUMNS = ["component", "gene_set", "genes", "auc", "p_value"]
 
 
@@ -96,13 +96,15 @@ def annotation_associations(
     for name, column in samples.items():
         if covariates and name in covariates and is_informative(column):
             tested = _partial_share(scores.to_numpy(), column, covariates[name])
-            parts.append((scores.columns, name, "anova beyond protected", *tested))
+            parts.append((scores.columns, name, "anova beyond protected", *tested, len(column)))
         elif is_informative(column):
             present = column.notna().to_numpy()
             as_factor = name in factors or is_factor(column)
             tested = explained_share(scores.to_numpy()[present], column[present], as_factor)
-            parts.append((scores.columns, name, "anova" if as_factor else "correlation", *tested))
-    return _with_q_values(parts, ASSOCIATION_COLUMNS)
+            test = "anova" if as_factor else "correlation"
+            parts.append((scores.columns, name, test, *tested, present.sum()))
+    table = _with_q_values(parts, ASSOCIATION_COLUMNS)
+    return table.assign(samples=table.pop("samples"))
 
 
 def leading_annotation(associations: pd.DataFrame, axes: pd.Index) -> str | None:

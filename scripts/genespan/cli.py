@@ -38,12 +38,13 @@ def workflow_root() -> Path:
     return packages.parent if (packages / "job.py").exists() else packages / "genespan_workflow"
 
 
-def _likely_values(matrix: str) -> str:
+def _likely_values(matrix: str, samples: str | None) -> str:
     # The numerical stack is slow to import, and `run` has no use for it.
-    from genespan.files.matrices import read_matrix
     from genespan.preprocess.profile import likely_values, profile_matrix
+    from genespan.reading.matrices import read_matrix
+    from genespan.reading.options import MatrixOptions
 
-    read = read_matrix(find_files(matrix, "matrix", lambda _: False), "counts")
+    read = read_matrix(find_files(matrix, "matrix"), MatrixOptions(sheet=samples))
     values = likely_values(profile_matrix(read.matrix))
     print(f"{len(read.genes):,} genes by {len(read.samples):,} samples look like `{values}`.")
     return values
@@ -58,7 +59,7 @@ def init(matrix: str | None, values: str | None, samples: str | None) -> None:
 
     name = re.sub(r"[\W_]+", "_", Path(matrix or "").name.partition(".")[0]).strip("_")
     with concerning(matrix):
-        values = values or (_likely_values(matrix) if matrix else "counts")
+        values = values or (_likely_values(matrix, samples) if matrix else "counts")
     text = TEMPLATE.format(
         name=quoted(name or "my_data"),
         matrix=quoted(matrix or "counts.tsv"),

@@ -7,8 +7,11 @@ from dataclasses import asdict, dataclass
 import numpy as np
 import pandas as pd
 
-from genespan.errors import InputError, concerning, listed
-from genespan.names import find_column
+from genespan.errors import InputError, listed
+from genespan.names import column_position, find_column
+
+# Where several files make one dataset, this annotation says which a sample came from.
+FILE_ANNOTATION = "file"
 
 
 @dataclass(frozen=True)
@@ -31,20 +34,27 @@ class Roles:
             return pd.Series(np.nan, index=samples.index, dtype=object)
         return find_column(samples, name, f"design.{role}")
 
-    def check(self, samples: pd.DataFrame, sheet: str | None) -> None:
+    def names(self) -> list[str]:
+        """The columns whose values say what a sample is. Protected ones only describe it."""
+        return [name for role, name in asdict(self).items() if name and role != "protect"]
+
+    def columns(self, samples: pd.DataFrame) -> list[str]:
+        """The same, as the annotations spell them."""
+        return [samples.columns[column_position(name, samples.columns)] for name in self.names()]
+
+    def check(self, samples: pd.DataFrame) -> None:
         """Stop early at a role whose column is not there, or is ambiguous."""
-        with concerning(sheet):
-            for role in sorted(asdict(self).keys() - {"protect"}):
-                self.column(role, samples)
-            for role in ("series", "batch", "group"):
-                labels = pd.Series(self.column(role, samples).dropna().unique()).astype(str)
-                if len(alike := labels[labels.str.casefold().duplicated(keep=False)]):
-                    raise InputError(
-                        f"`design.{role}` has labels that differ only in letter case: "
-                        f"{listed(alike)}. Spell them alike, or rename one."
-                    )
-            for name in self.protect or ():
-                find_column(samples, name, "design.protect")
+        for role in sorted(asdict(self).keys() - {"protect"}):
+            self.column(role, samples)
+        for role in ("series", "batch", "group"):
+            labels = pd.Series(self.column(role, samples).dropna().unique()).astype(str)
+            if len(alike := labels[labels.str.casefold().duplicated(keep=False)]):
+                raise InputError(
+                    f"`design.{role}` has labels that differ only in letter case: "
+                    f"{listed(alike)}. Spell them alike, or rename one."
+                )
+        for name in self.protect or ():
+            find_column(samples, name, "design.protect")
 
     def factors(self, samples: pd.DataFrame) -> tuple[str, ...]:
         """The columns that hold labels, even where those are numbers."""

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 from pathlib import Path
+
+CURRENT_FILE: ContextVar[str | None] = ContextVar("file", default=None)
 
 
 class InputError(Exception):
@@ -17,12 +20,15 @@ class InputError(Exception):
 
 @contextmanager
 def concerning(path: str | Path | None) -> Iterator[None]:
-    """Name `path` in any InputError that does not name a file yet."""
+    """Name `path` in the account, and in any InputError that does not name a file yet."""
+    token = CURRENT_FILE.set(str(path) if path else None)
     try:
         yield
     except InputError as error:
         error.path = error.path or path
         raise
+    finally:
+        CURRENT_FILE.reset(token)
 
 
 def listed(names: Iterable[object], most: int = 6) -> str:

@@ -11,6 +11,10 @@ RANK_RULES = {
     "variance_95": "95% of variance",
     "singular_values_95": "95% of singular values",
 }
+SYMBOL_COLUMNS = {
+    "gene": "symbol",
+    **{column: f"{column}_symbol" for column in ("regulator", "target", "substitute")},
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -34,6 +38,15 @@ def largest_groups(column: pd.Series, most: int) -> list:
         sizes[sizes > 0].index[:most],
         key=lambda name: re.sub(r"\d+", lambda m: m[0].zfill(20), str(name)),
     )
+
+
+def with_symbols(table: pd.DataFrame, genes: pd.DataFrame) -> pd.DataFrame:
+    """The table with a further column of symbols for each of its columns of gene ids."""
+    symbols = genes["symbol"].astype(object)
+    if table.index.name == "gene":
+        return table.assign(symbol=table.index.map(symbols))
+    present = [column for column in SYMBOL_COLUMNS if column in table]
+    return table.assign(**{SYMBOL_COLUMNS[name]: table[name].map(symbols) for name in present})
 
 
 def gene_labels(genes: pd.DataFrame) -> pd.Series:

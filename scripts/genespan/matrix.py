@@ -1,6 +1,6 @@
 """A samples-by-genes matrix as blocks of rows: dense or sparse, in memory or on disk."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -59,6 +59,20 @@ class Matrix:
     def of(cls, values: Block) -> Self:
         stored = None if isinstance(values, np.ndarray) else values.nnz
         return cls.from_reader(lambda start, stop: values[start:stop], values.shape, stored)
+
+    @classmethod
+    def stacked(cls, parts: Sequence["Matrix"]) -> Self:
+        """The samples of each in turn. Sparse if any of them is."""
+        is_sparse = any(part.is_sparse for part in parts)
+        blocks = [(part, i) for part in parts for i in range(len(part.row_slices))]
+        sizes = np.concatenate([np.diff(part.bounds) for part in parts])
+
+        def load(i: int) -> Block:
+            part, position = blocks[i]
+            block = part.load(position)
+            return sparse.csr_array(block) if is_sparse and not part.is_sparse else block
+
+        return cls(np.append(0, np.cumsum(sizes)), parts[0].n_genes, is_sparse, load)
 
     @property
     def n_samples(self) -> int:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from unicodedata import normalize
 
 import numpy as np
@@ -12,9 +13,39 @@ from genespan.errors import InputError, listed, with_nearest
 FILE_ENDINGS = re.compile(
     r"([._]?(aligned(\.sortedbycoord|\.totranscriptome)?\.out|readspergene\.out)"
     r"|[._](bam|sam|cram|cel|gz|bz2|txt|tsv|csv|tab|out|sf|results|genes|isoforms|quant|htseq"
-    r"|counts?|feature(counts)?|sorted|markdup|dedup))+$",
+    r"|counts?|feature(counts)?|sorted|markdup|dedup|h5|h5ad|xlsx)"
+    r"|[._-]?(matrix)?\.mtx|[._-]?(filtered|raw)_(feature|gene)_bc_matri(x|ces)"
+    r"|\.rna_seq\.(augmented_)?star_gene_counts)+$",
     re.IGNORECASE,
 )
+FORMATTED_NUMBER = re.compile(r"(\d+|[1-9]\d{0,2}([,\s]\d{3})+)([.,]0)?")
+
+
+@lru_cache(maxsize=4096)
+def header_key(name: str) -> str:
+    """A column name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", _folded(name))
+
+
+def one_line(name: str) -> str:
+    """Names go into tab-separated tables, so they hold no tabs or line ends.
+
+    Accents are composed, which macOS leaves undone in file names.
+    """
+    return normalize("NFC", " ".join(name.split()))
+
+
+def one_line_each(names: list[str]) -> list[str]:
+    """Nearly all lists of ids are fine as they are, which one look at them all can tell."""
+    joined = "".join(names)
+    is_fine = joined.isascii() and joined.isprintable() and " " not in joined
+    return names if is_fine else list(map(one_line, names))
+
+
+def plain_number(name: str) -> str:
+    """A numeric id without what a spreadsheet or pandas has added: 7,157 and 7157.0 are 7157."""
+    found = FORMATTED_NUMBER.fullmatch(name)
+    return re.sub(r"\D", "", found[1]) if found else name
 
 
 def names_from_paths(paths: Iterable[str]) -> list[str]:
@@ -34,7 +65,7 @@ def _folded(name: str) -> str:
 def _sample_key(name: str) -> str:
     """What survives a path, a file ending, another letter case and R's `make.names`."""
     stem = FILE_ENDINGS.sub("", re.split(r"[/\\]", name)[-1])
-    return re.sub(r"^x(?=\d)", "", re.sub(r"\W", ".", _folded(stem)))
+    return re.sub(r"^x(?=\d)", "", re.sub(r"\W", ".", plain_number(_folded(stem))))
 
 
 def _fill_matches(
@@ -66,12 +97,13 @@ def require_distinct(samples: pd.Index) -> None:
     if samples.has_duplicates:
         raise InputError(
             f"several samples are named {listed(samples[samples.duplicated()].unique())}. "
-            "Give each its own name."
+            "Give each its own name or, if they are not samples, list them in `ignore_columns`."
         )
 
 
-def _gene_key(name: str) -> str:
-    return re.sub(r"^(ens\w+)\.\d+$", r"\1", _folded(name))
+def gene_key(name: str) -> str:
+    """A gene's name without letter case or Ensembl version."""
+    return re.sub(r"^(ens\w+)\.\d+$", r"\1", plain_number(_folded(name)))
 
 
 def find_genes(names: Iterable[str], genes: pd.DataFrame) -> np.ndarray:
@@ -83,7 +115,7 @@ def find_genes(names: Iterable[str], genes: pd.DataFrame) -> np.ndarray:
     found = np.full(len(names), -1)
     symbols = genes["symbol"].astype(str)
     first_symbols = symbols.where(~symbols.duplicated(), "")
-    for key in (str, _gene_key):
+    for key in (str, gene_key):
         _fill_matches(found, names, genes.index, key)
         _fill_matches(found, names, first_symbols, key)
     return found
@@ -98,14 +130,19 @@ def require_genes(names: Iterable[str], genes: pd.DataFrame, problem: str) -> np
     return found
 
 
+def column_position(name: str, columns: Iterable[str]) -> int:
+    """Where the column of a setting stands, whatever its letter case and punctuation; or -1."""
+    found, columns = np.full(1, -1), list(columns)
+    for key in (str, header_key):
+        _fill_matches(found, [name], columns, key)
+    return int(found[0])
+
+
 def find_column(table: pd.DataFrame, name: str, setting: str) -> pd.Series:
-    """The sample annotation that a setting names, in any letter case."""
-    found = np.full(1, -1)
-    for key in (str, lambda text: re.sub(r"[\W_]+", "", _folded(text))):
-        _fill_matches(found, [name], table.columns, key)
-    if found[0] < 0:
+    """The sample annotation that a setting names."""
+    if (position := column_position(name, table.columns)) < 0:
         raise InputError(
             f"`{setting}` names the column {with_nearest([name], table.columns)}, which the sample "
             "annotations lack. Correct the name, or point `samples` at a sheet that has it."
         )
-    return table.iloc[:, found[0]]
+    return table.iloc[:, position]

@@ -7,13 +7,13 @@ import anndata
 import numpy as np
 import pandas as pd
 import scanpy
+from genespan.files.matrices import read_matrix
 from scipy import linalg, sparse
 from sklearn.decomposition import PCA
 
 from genespan.centre import Centring
 from genespan.design import Roles, holdout_groups
 from genespan.files.h5ad import read_h5ad
-from genespan.files.matrices import read_matrix
 from genespan.genes.panel import PanelSettings, choose, splits
 from genespan.genes.selection import select_panel
 from genespan.matrix import Matrix

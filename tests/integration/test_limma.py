@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 
 from genespan.design import Roles
-from genespan.files.matrices import read_matrix
-from genespan.files.sheet import join_sheet
 from genespan.preprocess.batch import fit_batch_effects
+from genespan.reading.matrices import read_matrix
+from genespan.reading.options import MatrixOptions
+from genespan.reading.sheet import annotate
 from running import execute, shared_dataset, table
 
 pytestmark = pytest.mark.integration
@@ -22,8 +23,8 @@ def test_batch_removal_equals_limma(shared, tmp_path):
     block = shared_dataset("bladderbatch")
     (tmp_path / "limma.R").write_text(SCRIPT)
     execute(["Rscript", "limma.R", block["matrix"], block["samples"]], tmp_path)
-    read = read_matrix([block["matrix"]], "transformed")
-    samples = join_sheet(read.samples, read.genes.index, block["samples"])
+    read = read_matrix([block["matrix"]], MatrixOptions("transformed"))
+    samples = annotate(read.samples, read.genes.index, block["samples"], Roles())
     effects = fit_batch_effects(read.matrix, samples, Roles(**block["design"]))
     removed = effects.remove(read.matrix, samples["batch"]).to_array()
     np.testing.assert_allclose(removed.T, table(tmp_path / "limma.tsv", 0), atol=1e-9)

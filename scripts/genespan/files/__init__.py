@@ -1,1 +1,1 @@
-"""File formats: what users bring and what the workflow stores."""
+"""The files that genespan writes, and reads back."""

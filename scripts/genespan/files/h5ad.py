@@ -1,17 +1,15 @@
 """AnnData files, read and written a block at a time."""
 
-import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
-import anndata
 import h5py
 import numpy as np
 import pandas as pd
 from anndata.io import read_elem, write_elem
 from scipy import sparse
 
-from genespan.errors import InputError, listed
+from genespan.errors import InputError
 from genespan.matrix import Block, Expression, Matrix
 
 CHUNK_VALUES = 2**18
@@ -40,37 +38,18 @@ def check_loadable(stored: int) -> None:
         )
 
 
-def _in_memory(values: np.ndarray | sparse.sparray) -> Matrix:
-    return Matrix.of(sparse.csr_array(values, dtype=float) if sparse.issparse(values) else values)
-
-
-def _stored_matrix(element: h5py.Group | h5py.Dataset) -> Matrix:
+def stored_matrix(element: h5py.Group | h5py.Dataset) -> Matrix:
+    """Dense or compressed rows, left on disk."""
     if isinstance(element, h5py.Dataset):
         return Matrix.from_reader(lambda a, b: np.asarray(element[a:b], float), element.shape)
-    if element.attrs["encoding-type"] == "csr_matrix":
-        return stored_rows(element, tuple(element.attrs["shape"]))
-    check_loadable(len(element["data"]))
-    return _in_memory(read_elem(element))
+    samples, genes = map(int, element.attrs["shape"])
+    return stored_rows(element, (samples, genes))
 
 
-def read_h5ad(path: str | Path, layer: str | None = None) -> Expression:
-    """`layer` is a key of `layers`, or `raw`; the default is X."""
+def read_h5ad(path: str | Path) -> Expression:
+    """A file that `write_h5ad` wrote."""
     file = h5py.File(path)
-    paths = {name: f"layers/{name}" for name in file.get("layers", ())}
-    paths = {name: p for name, p in {"X": "X", "raw": "raw/X", **paths}.items() if p in file}
-    paths |= {"raw": "raw.X"} if "raw.X" in file else {}
-    layer = layer or "X"
-    if layer not in paths:
-        raise InputError(f"the file has no matrix '{layer}'. Set `layer` to {listed(paths)}.")
-    is_raw = paths[layer].startswith("raw")
-    if "encoding-type" not in file.attrs:
-        with warnings.catch_warnings(action="ignore"):  # anndata remarks on every old layout
-            data = anndata.read_h5ad(path)
-        source = data.raw if is_raw else data
-        values = source.X if is_raw or layer == "X" else data.layers[layer]
-        return Expression(_in_memory(values), data.obs, source.var)
-    genes = read_elem(file["raw/var" if is_raw else "var"])
-    return Expression(_stored_matrix(file[paths[layer]]), read_elem(file["obs"]), genes)
+    return Expression(stored_matrix(file["X"]), read_elem(file["obs"]), read_elem(file["var"]))
 
 
 def _write_sparse(group: h5py.Group, matrix: Matrix) -> None:

@@ -1,6 +1,7 @@
 """The tables and JSON files that the workflow writes."""
 
 import json
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from genespan.labels import SYMBOL_COLUMNS
 from genespan.parallel import ordered_map
 
 ROWS_AT_ONCE = 10_000
 TEXT_COLUMNS = (
-    "gene", "symbol", "sample", "regulator", "target", "substitute", "annotation", "gene_set",
-    "component", "evidence",
-)  # fmt: skip
+    *SYMBOL_COLUMNS,
+    *SYMBOL_COLUMNS.values(),
+    *("sample", "annotation", "gene_set", "component", "evidence"),
+)
 
 
 def write_table(path: str | Path, table: pd.DataFrame) -> None:
@@ -53,6 +56,8 @@ def read_table(path: str | Path, index: str | None = None) -> pd.DataFrame:
 
 def _plain(value: Any) -> Any:
     """JSON has neither NumPy's types nor NaN."""
+    if is_dataclass(value) and not isinstance(value, type):
+        value = vars(value)
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | np.ndarray | pd.Series | pd.Index):

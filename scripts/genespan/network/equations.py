@@ -1,14 +1,17 @@
 """Every kind of experiment as rows of dX/dt = J·X + B, built once for all methods."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from genespan.account import set_aside
 from genespan.errors import InputError
 from genespan.matrix import Block, Matrix, dense
+from genespan.names import find_genes
 from genespan.network.experiment import Experiment
 from genespan.network.limits import LEAST_DETECTED_SHARE, MOST_REGULATORS
 from genespan.sampling import subsample
@@ -123,6 +126,21 @@ def _often_detected(matrix: Matrix) -> np.ndarray:
     return modelled
 
 
+def _listed_regulators(
+    names: Sequence[str], genes: pd.DataFrame, modelled: np.ndarray
+) -> np.ndarray:
+    """Their positions among the modelled genes. Those that a filter took are named."""
+    found, listed = find_genes(names, genes), np.array(names, dtype=object)
+    filtered = {
+        "dropped in preprocessing": found < 0,
+        "too rarely detected": (found >= 0) & ~np.isin(found, modelled),
+    }
+    for reason, is_filtered in filtered.items():
+        if entry := set_aside("regulator", listed[is_filtered], reason):
+            logging.warning(str(entry))
+    return np.flatnonzero(np.isin(modelled, found))
+
+
 def _averaged(matrix: Matrix, average: sparse.csc_array) -> np.ndarray:
     """average · matrix, a block at a time."""
 
@@ -142,7 +160,7 @@ def build_equations(
     experiment: Experiment,
     groups: np.ndarray,
     *,
-    regulators: np.ndarray | None = None,
+    regulators: Sequence[str] | None = None,
     rates: np.ndarray | None = None,
     stimuli: np.ndarray | None = None,
     is_abundance: bool = False,
@@ -164,7 +182,7 @@ def build_equations(
     states = _averaged(matrix.genes(modelled), average)
     allowed = np.arange(len(modelled))
     if regulators is not None:
-        allowed = np.flatnonzero(np.isin(modelled, regulators))
+        allowed = _listed_regulators(regulators, genes, modelled)
     follows = np.append(False, np.diff(series[first]) == 0) & (series[first] >= 0)
     equations = Equations(
         genes=genes.iloc[modelled][["symbol"]],

@@ -10,6 +10,7 @@ from scipy import sparse
 from genespan.design import Roles
 from genespan.errors import InputError, listed
 from genespan.names import find_genes
+from genespan.network.times import as_numbers
 
 # Direction and relative size of the push on the perturbed gene. Only ratios matter.
 PUSH = {
@@ -41,7 +42,7 @@ def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.n
         series, names = pd.factorize(roles.column("series", samples))
     else:
         series, names = np.where(written.notna(), 0, -1), ["the only series"]
-    time = pd.to_numeric(written.astype(object), errors="coerce").to_numpy(dtype=float)
+    time = as_numbers(written)
     timeless = (series >= 0) & ~np.isfinite(time)
     if timeless.any():
         rows = [f"{name}: {value}" for name, value in written[timeless].items()]
@@ -60,28 +61,33 @@ def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.n
     return series, np.where(series >= 0, time, 0)
 
 
-def _perturbed_genes(targets: pd.Series, genes: pd.DataFrame) -> dict[str, list[int]]:
+def _control_words(words: set[str], genes: pd.DataFrame, has_controls: bool) -> set[str]:
+    """CTRL is a gene too. It means the gene only if it is spelt so, and others are the controls."""
+    controls = {word for word in words if _word(word) in CONTROLS}
+    spelt_as_genes = controls & {*genes.index, *genes["symbol"]}
+    return controls - spelt_as_genes if has_controls or controls != spelt_as_genes else controls
+
+
+def _perturbed_genes(
+    targets: pd.Series, genes: pd.DataFrame, has_controls: bool
+) -> dict[str, list[int]]:
     """The genes of each distinct label. A label is one gene, or several with , ; + | between."""
     labels = [str(label) for label in targets.unique()]
-    parts = {label: [part for part in re.split(r"[,;+|\s]+", label) if part] for label in labels}
-    words = [*labels, *(part for label in labels for part in parts[label])]
+    split = {label: re.findall(r"[^,;+|\s]+", label) for label in labels}
+    words = list({*labels, *(part for parts in split.values() for part in parts)})
     position = dict(zip(words, find_genes(words, genes), strict=True))
-    found = {
-        label: [position[label]] if position[label] >= 0 else [position[p] for p in parts[label]]
-        for label in labels
-    }
-    unknown = {
-        label
-        for label in labels
-        if min(found[label], default=-1) < 0 and _word(label) not in CONTROLS
-    }
-    if unknown:
+    controls = _control_words(set(words), genes, has_controls)
+    found = {}
+    for label in labels:
+        parts = [label] if position[label] >= 0 or label in controls else split[label] or [label]
+        found[label] = [position[part] for part in parts if part not in controls]
+    if unknown := {label for label in labels if -1 in found[label]}:
         rows = [f"{name}: {label}" for name, label in targets.items() if str(label) in unknown]
         raise InputError(
             f"these samples have a target that is not a gene of the matrix: {listed(rows)}. "
             "Correct the name, or mark the sample as `control`."
         )
-    return {label: [gene for gene in found[label] if gene >= 0] for label in labels}
+    return found
 
 
 def read_experiment(samples: pd.DataFrame, roles: Roles, genes: pd.DataFrame) -> Experiment:
@@ -103,7 +109,7 @@ def read_experiment(samples: pd.DataFrame, roles: Roles, genes: pd.DataFrame) ->
         )
     control = kinds.isin(CONTROLS).to_numpy()
     aimed = np.flatnonzero(targets.notna().to_numpy() & ~control)
-    genes_of = _perturbed_genes(targets.iloc[aimed], genes)
+    genes_of = _perturbed_genes(targets.iloc[aimed], genes, control.any())
     push = sparse.dok_array((len(samples), len(genes)))
     for row, label, kind in zip(aimed, targets.iloc[aimed], kinds.iloc[aimed], strict=True):
         control[row] = not genes_of[str(label)]

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genespan.associations import design_columns, explained_share, is_factor, is_informative
-from genespan.design import Roles
+from genespan.design import FILE_ANNOTATION, Roles
 from genespan.errors import InputError, listed
 from genespan.matrix import Matrix, dense
 from genespan.names import find_column
@@ -37,7 +37,7 @@ def _check_unprotected(samples: pd.DataFrame, batch: pd.Series) -> None:
     tied = []
     for name, column in samples.items():
         present = column.notna().to_numpy()
-        if name != batch.name and is_informative(column):
+        if name not in (batch.name, FILE_ANNOTATION) and is_informative(column):
             values = design_columns(column[present], is_factor(column))
             share, p_value = explained_share(values, batch[present], True, adjusted=True)
             if ((share > STRONG_TIE) & (p_value * len(share) < 0.05)).any():

@@ -10,7 +10,6 @@ from genespan.centre import most_variable
 from genespan.design import Roles, holdout_groups
 from genespan.errors import InputError, listed
 from genespan.matrix import Expression, Matrix, gene_moments
-from genespan.names import require_distinct
 from genespan.preprocess.batch import fit_batch_effects
 from genespan.preprocess.profile import Profile
 from genespan.preprocess.recipe import MOST_MISSING_SHARE, Recipe, fill_gaps, merge_repeats
@@ -44,7 +43,6 @@ class Preprocessed:
 
 
 def _sample_fates(names: pd.Index, profile: Profile, values: str) -> pd.DataFrame:
-    require_distinct(names)
     fate = np.full(len(names), "kept", dtype=object)
     if values != "transformed":
         fate[profile.sample_detected == 0] = "dropped: all zero"

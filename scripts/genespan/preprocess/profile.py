@@ -5,14 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from genespan.errors import InputError
-from genespan.matrix import Block, Matrix, stored_values, with_values
+from genespan.matrix import Block, Matrix, dense, stored_values, with_values
 
 LARGEST_LOG = 30
+GENOME_WIDE = 500
 
 
 @dataclass(frozen=True)
 class Profile:
-    """Totals, counts of non-zero values and of missing ones. Shares are of the non-zero values."""
+    """Totals, counts of non-zero values and of missing ones. Shares are of the non-zero values.
+
+    `likeness` is the correlation of two samples over the genes.
+    """
 
     sample_total: np.ndarray
     sample_detected: np.ndarray
@@ -22,6 +26,7 @@ class Profile:
     greatest: float
     whole_share: float
     negative_share: float
+    likeness: float = 0.0
 
     def summary(self, is_sparse: bool) -> dict:
         samples, genes = len(self.sample_total), len(self.gene_total)
@@ -46,6 +51,11 @@ def _row_counts(block: Block, flags: np.ndarray) -> np.ndarray:
     return np.diff(np.searchsorted(np.flatnonzero(flags), block.indptr))
 
 
+def _correlation(first: np.ndarray, second: np.ndarray) -> float:
+    first, second = first - first.mean(), second - second.mean()
+    return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) or 1))
+
+
 def _profile_block(block: Block, _: slice) -> Profile:
     values = stored_values(block)
     least, greatest = values.min(initial=np.inf), values.max(initial=-np.inf)
@@ -68,6 +78,7 @@ def _profile_block(block: Block, _: slice) -> Profile:
         greatest,
         float(np.mean(some % 1 == 0)),
         float(np.mean(some < 0)),
+        _correlation(*dense(finite[[0, -1]])),
     )
 
 
@@ -83,7 +94,39 @@ def profile_matrix(matrix: Matrix) -> Profile:
         float(max(part.greatest for part in parts)),
         float(np.average([part.whole_share for part in parts], weights=sizes)),
         float(np.average([part.negative_share for part in parts], weights=sizes)),
+        parts[0].likeness,
     )
+
+
+def _sum_to_a_million(profile: Profile) -> bool:
+    return np.allclose(profile.sample_total, 1e6, rtol=1e-3)
+
+
+def _like_logs(profile: Profile) -> str | None:
+    """Abundances have any units, so size alone says nothing. Sign and shape do."""
+    if profile.greatest >= LARGEST_LOG:
+        return None
+    # Noise takes a level of zero only a little below it.
+    reaches_down = profile.negative_share > 0.05 and profile.least < -0.1 * profile.greatest
+    if reaches_down or profile.negative_share > 0.2:
+        return "many values are negative, like logs"
+    # Across a genome, the genes' usual levels span several powers of ten.
+    means = profile.gene_total / len(profile.sample_total)
+    has_levels = len(means) >= GENOME_WIDE and profile.likeness > 0.5 and means.std() > 1.5
+    if has_levels and 8 < profile.greatest < 8 * means.mean():
+        return f"the genes spread evenly up to {profile.greatest:.3g}, like logs"
+    return None
+
+
+def _like_levels(profile: Profile) -> str | None:
+    """Before a log is taken, a few genes hold most of the total."""
+    if _sum_to_a_million(profile):
+        return "every sample sums to a million, like TPM or CPM"
+    totals = np.sort(profile.gene_total)[::-1]
+    is_skewed = len(totals) >= GENOME_WIDE and totals[: len(totals) // 10].sum() > totals.sum() / 2
+    if is_skewed and profile.greatest > 1000:
+        return f"a few genes reach {profile.greatest:,.0f} and outweigh the rest, like FPKM"
+    return None
 
 
 def _contradiction(profile: Profile, values: str) -> str | None:
@@ -97,10 +140,10 @@ def _contradiction(profile: Profile, values: str) -> str | None:
                 f"the values are fractions no larger than {profile.greatest:.3g}, like logs. "
                 "Set `values: transformed`, or `values: abundance` if they are not logs."
             )
-        if whole < 0.5 and np.allclose(profile.sample_total, 1e6, rtol=1e-3):
+        if whole < 0.5 and _sum_to_a_million(profile):
             return "every sample sums to a million, like TPM or CPM. Set `values: abundance`."
-    if values == "abundance" and small and profile.negative_share > 0.2:
-        return "many values are negative, like log ratios. Set `values: transformed`."
+    if values == "abundance" and (sign := _like_logs(profile)):
+        return f"{sign}. Set `values: transformed`."
     if values == "transformed" and profile.least >= 0:
         like_counts = whole == 1 and (
             not small or (profile.zero_share > 0.5 and profile.greatest > 2)
@@ -110,6 +153,8 @@ def _contradiction(profile: Profile, values: str) -> str | None:
                 f"the values are whole numbers up to {profile.greatest:,.0f}, like raw counts. "
                 "Set `values: counts`, or `values: abundance` for intensities."
             )
+        if sign := _like_levels(profile):
+            return f"{sign}. Set `values: abundance`."
     return None
 
 

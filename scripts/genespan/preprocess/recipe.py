@@ -1,5 +1,6 @@
 """What preprocessing fitted, and the same treatment for samples that it has not seen."""
 
+import logging
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from genespan.errors import InputError, listed
-from genespan.matrix import Block, Expression, Matrix, dense
+from genespan.matrix import Block, Expression, Matrix, dense, stored_values, with_values
 from genespan.names import find_genes, require_distinct
 from genespan.preprocess.batch import BatchEffects
 from genespan.preprocess.transform import Transform
@@ -50,6 +51,25 @@ def fill_gaps(matrix: Matrix, means: np.ndarray) -> Matrix:
     return matrix.densified().map(lambda block, _: np.where(np.isnan(block), means, block))
 
 
+def gene_sources(genes: pd.DataFrame, new: pd.DataFrame) -> np.ndarray:
+    """Where each of the matrix's genes stands among the new ones, by id or by symbol; or -1."""
+    source = new.index.get_indexer(genes.index)
+    for names in (genes.index, genes["symbol"]):
+        source = np.where(source >= 0, source, find_genes(names, new))
+    return source
+
+
+def _lacking(matrix: Matrix, analysed: np.ndarray, absent: int, values: str) -> np.ndarray:
+    """How many analysed genes each sample lacks. An empty library has measured none."""
+
+    def count(block: Block, _: slice) -> np.ndarray:
+        gaps = with_values(block, np.isnan(stored_values(block)))[:, analysed].sum(1)
+        is_empty = with_values(block, stored_values(block) > 0).sum(1) == 0
+        return np.where(is_empty & (values != "transformed"), len(analysed), gaps) + absent
+
+    return np.concatenate(list(matrix.each(count)))
+
+
 def treat_new_samples(
     new: Expression, recipe: Recipe, analysed: pd.Index, batches: pd.Series
 ) -> Expression:
@@ -57,9 +77,7 @@ def treat_new_samples(
     require_distinct(new.samples.index)
     wanted = recipe.genes.index[recipe.kept].get_indexer(analysed)
     new, _ = merge_repeats(new, recipe.values)
-    source = new.genes.index.get_indexer(recipe.genes.index)
-    for names in (recipe.genes.index, recipe.genes["symbol"]):
-        source = np.where(source >= 0, source, find_genes(names, new.genes))
+    source = gene_sources(recipe.genes, new.genes)
     absent, columns = source < 0, recipe.kept[wanted]
     if absent[columns].mean() > MOST_MISSING_SHARE:
         raise InputError(
@@ -75,7 +93,14 @@ def treat_new_samples(
     treated = transform.apply(new.matrix.genes(source[~absent]))
     treated = treated.genes(np.maximum(np.cumsum(~absent) - 1, 0)[columns]).densified()
     treated = treated.map(lambda block, _: np.where(absent[columns], np.nan, dense(block)))
-    lacking = np.concatenate(list(treated.each(lambda block, _: np.isnan(block).sum(1))))
+    lacking = _lacking(
+        new.matrix, source[columns][~absent[columns]], absent[columns].sum(), recipe.values
+    )
+    if len(mostly_empty := new.samples.index[lacking > MOST_MISSING_SHARE * len(columns)]):
+        logging.warning(
+            f"These new samples lack over {MOST_MISSING_SHARE:.0%} of the analysed genes, so their "
+            f"scores mean little: {listed(mostly_empty)}."
+        )
     treated = fill_gaps(treated, recipe.means[wanted])
     if recipe.batch:
         effects = replace(recipe.batch, shifts=recipe.batch.shifts[:, wanted])

@@ -6,11 +6,18 @@ from pathlib import Path
 
 import pandas as pd
 
+from genespan.account import Entry
 from genespan.files.h5ad import read_h5ad
 from genespan.files.results import read_json, read_table
 from genespan.labels import gene_labels, share_label
 from genespan.matrix import Expression
 from genespan.workflow.plan import Plan
+
+FATES = {
+    "dropped: constant": "constant",
+    "dropped: missing": "too many missing values",
+    "dropped: all zero": "all zero",
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,19 @@ class Analysis:
 
     def json(self, path: str) -> dict:
         return read_json(self.folder / f"{path}.json")
+
+    @cached_property
+    def account(self) -> list[Entry]:
+        """All that was not used as it stood: in reading, in preprocessing and in the network."""
+        summaries = ["input/summary", *["network/summary"] * self.ran("network")]
+        read, *later = ([Entry(**e) for e in self.json(path)["account"]] for path in summaries)
+        dropped = [
+            Entry(kind, "dropped", FATES[fate], names.tolist(), [])
+            for kind in ("sample", "gene")
+            for fate, names in self.table(f"preprocess/{kind}s").groupby("fate")[kind]
+            if fate in FATES
+        ]
+        return [*read, *dropped, *(entry for entries in later for entry in entries)]
 
     def ran(self, step: str) -> bool:
         return step in self.plan.steps

@@ -5,14 +5,9 @@ from collections.abc import Iterator
 from genespan.associations import SIGNIFICANT
 from genespan.errors import listed
 from genespan.labels import counted
+from genespan.preprocess.recipe import MOST_MISSING_SHARE
 from genespan.report.analysis import Analysis
 
-FATES = {
-    "merged": "merged into a row of the same id",
-    "dropped: constant": "dropped as constant",
-    "dropped: missing": "dropped for missing values",
-    "dropped: all zero": "dropped as all zero",
-}
 EVIDENCE = {
     "perturbation": "perturbation of the regulator",
     "time": "time order",
@@ -21,18 +16,17 @@ EVIDENCE = {
 VERDICTS = {"better": "better than", "tied": "tied with", "worse": "worse than"}
 LEAST_NOTABLE_EFFECT = 0.1
 NAMED_COMPONENTS = 5
+ENTRIES_TOLD = 4
 
 
 def _data(analysis: Analysis) -> Iterator[str]:
     read, done = analysis.json("input/summary"), analysis.json("preprocess/summary")
     yield f"{counted(read['genes'], 'gene')} were read in {counted(read['samples'], 'sample')}."
-    losses = [
-        f"{counted(count, noun)} {FATES[fate]}"
-        for noun in ("gene", "sample")
-        for fate, count in done[f"{noun}_fates"].items()
-        if fate != "kept"
-    ]
-    yield f"Left out: {'; '.join(losses)}." if losses else "Nothing was dropped."
+    yield from map(str, analysis.account[:ENTRIES_TOLD])
+    if not analysis.account:
+        yield "Nothing was dropped."
+    elif rest := len(analysis.account[ENTRIES_TOLD:]):
+        yield f"The account of the input has these, and {rest} more."
     if read["missing"]:
         yield f"There were {read['missing']:,} gaps; in kept genes, the gene's mean fills them."
     yield f"The values were {done['description']}."
@@ -64,7 +58,7 @@ def _patterns(analysis: Analysis) -> Iterator[str]:
     best = best.reindex(leading).dropna(subset="annotation")
     follows = [
         f"'{name}' explains "
-        + ", ".join(f"{share:.0%} of {axis}" for axis, share in rows["effect_size"].items())
+        + ", ".join(f"{share:.1%} of {axis}" for axis, share in rows["effect_size"].items())
         for name, rows in best.groupby("annotation", sort=False)
     ]
     if len(tests):
@@ -145,9 +139,13 @@ def _new_samples(analysis: Analysis) -> Iterator[str]:
         if len(odd)
         else "None is unlike the training data."
     )
+    most_missing = MOST_MISSING_SHARE * analysis.json("preprocess/summary")["analysed"]
+    if len(empty := fit["sample"][fit["missing_genes"] > most_missing]):
+        yield f"Too many values are missing to place these: {listed(empty)}."
 
 
 def _attention(analysis: Analysis) -> Iterator[str]:
+    yield from analysis.json("input/summary")["warnings"]
     yield from analysis.json("preprocess/summary")["warnings"]
     quality = analysis.table("preprocess/quality")
     if len(outliers := quality["sample"][quality["outlier"]]):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from genespan.associations import SIGNIFICANT
+from genespan.labels import SYMBOL_COLUMNS
 from genespan.report.analysis import Analysis
 
 MOST_ROWS = 300
@@ -35,7 +36,7 @@ def _whole(
     named = {
         c: table[c].map(analysis.labels) for c in ("gene", "regulator", "target") if c in table
     }
-    table = table.assign(**named)
+    table = table.assign(**named).drop(columns=SYMBOL_COLUMNS.values(), errors="ignore")
     return Shown(
         title,
         f"{path}.tsv",
@@ -97,3 +98,11 @@ def tables(analysis: Analysis) -> dict[str, list[Shown]]:
     return {
         section: [each for each in found if len(each.table)] for section, found in shown.items()
     }
+
+
+def main_tables(analysis: Analysis) -> dict[str, pd.DataFrame]:
+    """For the workbook, by path."""
+    paths = [each.source for found in tables(analysis).values() for each in found]
+    if analysis.ran("pca"):
+        paths += [f"pca/{name}.tsv" for name in ("variance", "scores", "loadings")]
+    return {path: analysis.table(path.removesuffix(".tsv")) for path in paths}

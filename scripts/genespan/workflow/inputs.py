@@ -2,7 +2,8 @@
 
 import glob
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from genespan.errors import InputError, concerning, with_nearest
@@ -10,6 +11,7 @@ from genespan.errors import InputError, concerning, with_nearest
 FILE_SETTINGS = (
     "matrix",
     "samples",
+    "gene_names",
     "rates",
     "stimuli",
     "regulators",
@@ -18,45 +20,80 @@ FILE_SETTINGS = (
     "new_samples",
 )
 MATRIX_SETTINGS = ("matrix", "new_samples")
-TENX_FILES = (("matrix.mtx",), ("features.tsv", "genes.tsv"), ("barcodes.tsv",))
+TENX_COMPANIONS = {"features": "(features|genes)", "barcodes": "barcodes"}
 
 
-def _tenx_files(folder: Path, prefix: str = "*") -> list[str]:
-    """The matrix, the features and the barcodes. GEO puts a prefix on their names."""
-    files = []
-    for names in TENX_FILES:
-        patterns = [f"{prefix}{name}{ending}" for ending in ("", ".gz") for name in names]
-        found = next(filter(None, (sorted(folder.glob(pattern)) for pattern in patterns)), [])
-        if len(found) != 1:
+def is_mtx(path: str | Path) -> bool:
+    return ".mtx" in Path(str(path).lower()).suffixes[-2:]
+
+
+def is_table(path: str | Path) -> bool:
+    return not is_mtx(path) and Path(path).suffix.lower() not in (".h5", ".h5ad")
+
+
+def _triplet(matrix: Path) -> list[Path]:
+    """The matrix, its features and its barcodes. GEO puts one prefix on all three names."""
+    prefix = re.escape(re.sub(r"(?i)[._-]?(matrix)?\.mtx.*", "", matrix.name))
+    beside, files = sorted(matrix.parent.iterdir()), [matrix]
+    for kind, names in TENX_COMPANIONS.items():
+        patterns = (rf"(?i){start}{names}\.(tsv|txt)(\.gz)?" for start in (f"{prefix}[._-]?", ""))
+        found = (
+            path for pattern in patterns for path in beside if re.fullmatch(pattern, path.name)
+        )
+        if (companion := next(found, None)) is None:
             raise InputError(
-                f"a 10x folder needs one {' or '.join(names)}, and this has {len(found)}. "
-                "Name one matrix file or, for one file a sample, write a glob like counts/*.txt."
+                f"no {kind}.tsv lies beside {matrix}. Put the run's three files together."
             )
-        files.append(str(found[0]))
+        files.append(companion)
     return files
 
 
-def find_files(written: str, setting: str, is_made_by_a_rule: Callable[[str], bool]) -> list[str]:
+def _matrices_in(folder: Path) -> list[Path]:
+    """Of a file that is there both plain and compressed, one."""
+    found = sorted(path for path in folder.glob("*matrix.mtx*") if is_mtx(path))
+    if not found:
+        raise InputError(
+            f"the folder {folder} has no matrix.mtx, as a 10x folder does. Name one matrix file "
+            "or, for one file a sample, write a glob like counts/*.txt."
+        )
+    return [path for path in found if path.with_suffix("") not in found]
+
+
+def _matrix_files(matches: list[Path]) -> list[str]:
+    """Each table or HDF5 file, and each .mtx followed by its two companions."""
+    paths = [path for each in matches for path in (_matrices_in(each) if each.is_dir() else [each])]
+    triplets = {path: _triplet(path) for path in paths if is_mtx(path)}
+    companions = {path for files in triplets.values() for path in files[1:]}
+    sources = (triplets.get(path, [path]) for path in paths if path not in companions)
+    return [str(path) for files in sources for path in files]
+
+
+def sources_in(files: Sequence[str | Path]) -> list[list[Path]]:
+    """The files that `find_files` gave, grouped into one list for each matrix."""
+    paths = map(Path, files)
+    return [[path, next(paths), next(paths)] if is_mtx(path) else [path] for path in paths]
+
+
+def find_files(
+    written: str, setting: str, is_made_by_a_rule: Callable[[str], bool] = lambda _: False
+) -> list[str]:
     path = Path(written if Path(written).exists() else written.replace("\\", "/")).expanduser()
     if is_made_by_a_rule(str(path)):
         return [str(path)]
     with concerning(written):
+        files = [str(path)] if path.is_file() else []
         if setting in MATRIX_SETTINGS:
-            if path.is_dir():
-                return _tenx_files(path)
-            if path.is_file() and ".mtx" in path.suffixes:
-                return _tenx_files(path.parent, glob.escape(path.name.rpartition("matrix.mtx")[0]))
-            if not path.exists() and (matches := glob.glob(str(path), recursive=True)):  # noqa: PTH207
-                return sorted(matches)
-        if not path.is_file():
+            matches = [path] if path.exists() else glob.glob(str(path), recursive=True)  # noqa: PTH207
+            files = _matrix_files(sorted(map(Path, matches)))
+        if not files:
             beside = os.listdir(path.parent) if path.parent.is_dir() else []  # noqa: PTH208
             raise InputError(
                 f"there is no file {with_nearest([path.name], beside)}. Correct `{setting}`; "
                 f"relative paths start at {Path.cwd()}."
             )
-        if not os.access(path, os.R_OK):
+        if not all(os.access(file, os.R_OK) for file in files):
             raise InputError("you have no permission to read this file. Ask its owner.")
-    return [str(path)]
+    return files
 
 
 def stamp(path: str | Path) -> str:

@@ -149,6 +149,8 @@ def resolve(config: dict, examples: dict, schema: dict) -> dict:
         _check_dataset(name, dataset)
         datasets[name] = dataset
     results = str(Path(run["results"]).expanduser())
+    if set(results) & set("{}"):
+        raise InputError("Snakemake cannot write to a path with braces. Set `results` to another.")
     return {"results": results, "cuda": run["cuda"], "datasets": datasets}
 
 

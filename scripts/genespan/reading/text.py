@@ -5,20 +5,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-from unicodedata import normalize
 
 import pyarrow as pa
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
 
+from genespan.account import record, set_aside
 from genespan.errors import InputError, listed
 
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 COMMENT = ("#", "!")
 HEAD_ROWS = 200
+QUOTED_LENGTH = 40
 LARGEST_TEXT = 4 * 2**30
 csv.field_size_limit(2**30)
 
@@ -33,7 +35,17 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith(COMMENT)
+        return self.cells[0].startswith(COMMENT) and self.cells[0] != "#N/A"
+
+    @property
+    def trimmed(self) -> list[str]:
+        """The cells up to the last that is filled."""
+        return self.cells[: max(k for k, cell in enumerate(self.cells) if cell) + 1]
+
+
+def record_skipped(rows: Iterable[Row], reason: str) -> None:
+    beginnings = (" ".join(filter(None, row.cells[:8]))[:QUOTED_LENGTH] for row in rows)
+    record("line", beginnings, "skipped", reason)
 
 
 def read_text(path: str | Path) -> str:
@@ -66,7 +78,7 @@ def lines_of(text: str) -> Iterator[str]:
         start = end
 
 
-def _split(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+def split_lines(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     # A stray quote in a comment must not swallow the lines after it.
     safe = (
         line.replace('"', "") if line.startswith(COMMENT) and line.count('"') % 2 else line
@@ -87,7 +99,7 @@ def _delimiter(text: str) -> str:
     def agreement(delimiter: str) -> float:
         if not any(delimiter in line for line in head):
             return 0
-        widths = Counter(len(row.cells) for row in _split(head, delimiter))
+        widths = Counter(len(row.cells) for row in split_lines(head, delimiter))
         del widths[1]
         alike = max((widths[width] + widths[width - 1] for width in list(widths)), default=0)
         return alike / len(head)
@@ -114,6 +126,8 @@ def _worksheet(path: str | Path, name: str | None) -> list[Row]:
         raise InputError(f"the workbook cannot be read ({error}). Save it again.") from error
     largest = max(sheet.width * sheet.height for sheet in sheets)
     sheet = next(sheet for sheet in sheets if sheet.width * sheet.height >= largest / 2)
+    others = [each.name for each in sheets if each is not sheet and each.height]
+    set_aside("worksheet", others, f"'{sheet.name}' was read")
     top = sheet.start[0] + 1 if sheet.start else 1
     rows = (Row(top + i, list(map(_cell_text, cells))) for i, cells in enumerate(sheet.to_python()))
     return [row for row in rows if row.filled]
@@ -131,8 +145,9 @@ class Table:
         """The rows that are not empty."""
         if self.worksheet is not None:
             return iter(self.worksheet)
-        return _split(lines_of(self.text), self.delimiter)
+        return split_lines(lines_of(self.text), self.delimiter)
 
+    @cached_property
     def head(self) -> list[Row]:
         """Leading comments, and enough further rows to show the layout."""
         rows, cells, content = [], 0, 0
@@ -154,16 +169,3 @@ def open_table(path: str | Path, worksheet: str | None = None) -> Table:
     if next(table.rows(), None) is None:
         raise InputError("the file is empty. Point the config at the right one.")
     return table
-
-
-def header_key(name: str) -> str:
-    """A column name without case, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
-def one_line(name: str) -> str:
-    """Names go into tab-separated tables, so they hold no tabs or line ends.
-
-    Accents are composed, which macOS leaves undone in file names.
-    """
-    return normalize("NFC", " ".join(name.split()))
