@@ -7,7 +7,7 @@ import pytest
 
 from genespan.centre import Centring
 from genespan.design import Roles
-from genespan.genes.selection import select_panel
+from genespan.genes.selection import greedy_columns
 from genespan.matrix import Expression, Matrix
 from genespan.network.equations import build_equations
 from genespan.network.experiment import read_experiment
@@ -44,7 +44,7 @@ def findings(data, has_network):
         "scores": components.scores(matrix)[np.argsort(done.samples["place"])],
         "loadings": components.loadings[order],
         "rank": noise_edge_rank(centred),
-        "panel": places[select_panel(centred, 8)],
+        "panel": places[greedy_columns(centred, 8)],
     }
     genes = done.genes.iloc[centring.columns]
     experiment = read_experiment(done.samples, Roles(), genes)

@@ -145,7 +145,7 @@ def test_library_code_reruns_its_step_and_what_follows(study, tmp_path):
     config = {"datasets": {"a": study[1]["datasets"]["study"] | {"steps": ["pca", "genes"]}}}
     run(work, config, root=tmp_path)
     with (tmp_path / "scripts/genespan/genes/selection.py").open("a") as file:
-        file.write("RIDGE_SAMPLES = 5.0\n")
+        file.write("# edited\n")
     assert planned(work, config, tmp_path) == {"select_panel", "draw_genes"} | CLOSING
 
 

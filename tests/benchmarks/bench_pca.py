@@ -7,20 +7,22 @@ import anndata
 import numpy as np
 import pandas as pd
 import scanpy
-from genespan.files.matrices import read_matrix
+import yaml
 from scipy import linalg, sparse
 from sklearn.decomposition import PCA
 
 from genespan.centre import Centring
 from genespan.design import Roles, holdout_groups
 from genespan.files.h5ad import read_h5ad
-from genespan.genes.panel import PanelSettings, choose, splits
-from genespan.genes.selection import select_panel
+from genespan.genes.panel import PanelSettings, choose, panel_curves, splits
+from genespan.genes.selection import greedy_columns
 from genespan.matrix import Matrix
 from genespan.pca.decomposition import decompose
+from genespan.reading.matrices import read_matrix
+from genespan.reading.options import MatrixOptions
 from measuring import goal, speed_goal, timed, watched_run
 from planted import bulk_counts, cell_counts, factors, save_matrix
-from running import shared_dataset
+from running import ROOT, shared_dataset
 
 
 def reading(folder):
@@ -32,7 +34,7 @@ def reading(folder):
         path = save_matrix(folder / "matrix.tsv", values)
         os.sync()  # or writing it out would take one of the cores
         readers = (
-            partial(read_matrix, [path], "counts"),
+            partial(read_matrix, [path], MatrixOptions("counts")),
             partial(pd.read_csv, path, sep="\t", index_col=0),
         )
         ours, peer = np.median([[timed(reader)[0] for reader in readers] for _ in range(5)], axis=0)
@@ -82,31 +84,43 @@ def speed(_):
 
 def panel(folder):
     none = np.empty(0, dtype=int)
-    settings, sizes = PanelSettings(20, 2000, False, none, none), np.arange(20, 301, 2)
-    for name in ("golub38", "flu_timecourse", "bladderbatch", "pbmc_facs", "bsubtilis"):
-        block = shared_dataset(name)
+    settings = PanelSettings(50, 2000, False, none, none)
+    sizes, larger = np.arange(1, 51), np.arange(20, 301, 2)
+    names = ("golub38", "flu_timecourse", "bladderbatch", "pbmc_facs", "bsubtilis")
+    blocks = {name: shared_dataset(name) for name in (*names, "yeast_inductions", "dream4_2_all")}
+    examples = yaml.safe_load((ROOT / "config/config.yaml").read_text())["datasets"]
+    for name, block in (blocks | {"simulated": examples["simulated"]}).items():
         watched_run(folder, block, "preprocess/expression.h5ad")
         expression = read_h5ad(folder / "results/a/preprocess/expression.h5ad")
+        matrix = expression.matrix.in_memory()
         groups = holdout_groups(expression.samples, Roles(**block.get("design", {})))
-        kept, variable = [], []
-        for split in splits(expression.matrix.in_memory(), groups, settings, 1):
+        kept, variable, totals = [], [], []
+        for split in splits(matrix, groups, settings, 1):
             orders = (
-                choose(split.train, split.centring, settings),
-                linalg.qr(split.train, mode="r", pivoting=True)[1][:20],
-                select_panel(split.train, 20, ridge_samples=0, swap_passes=0),
+                choose(split.train, split.groups, split.centring, settings),
+                linalg.qr(split.train, mode="r", pivoting=True)[1][:50],
+                greedy_columns(split.train, 50),
             )
-            total = np.sum(split.test**2)
-            kept.append([1 - split.errors(order, sizes[:1])[0] / total for order in orders])
-            variable.append(1 - split.errors(np.argsort(-split.train.var(0))[:300], sizes) / total)
-        ours, *others = np.transpose(kept)
-        matching = sizes[np.mean(variable, axis=0) >= ours.mean()]
+            totals.append(np.sum(split.test**2))
+            kept.append([1 - split.errors(order, sizes) / totals[-1] for order in orders])
+            by_variance = np.argsort(-split.train.var(0))[:300]
+            variable.append(1 - split.errors(by_variance, larger) / totals[-1])
+        ours, *others = np.array(kept)[:, :, sizes == 20].squeeze(2).T
+        matching = larger[np.mean(variable, axis=0) >= ours.mean()]
         leads = [
             f"{np.mean(ours - other):+.3f} ± {np.std(ours - other, ddof=1):.3f}" for other in others
         ]
+        _, qr, greedy = np.average(kept, axis=0, weights=totals)
+        curves = panel_curves(matrix, groups, settings, 1).assign(pivoted_qr=qr, greedy=greedy)
+        every_lead = curves.drop(columns=["panel", "pca"]).rsub(curves["panel"], axis=0).stack()
+        size, baseline = every_lead.idxmin()
         yield {
             "Data": f"`{name}`",
             "20 of ours retain": f"{ours.mean():.3f}",
             "Lead over pivoted QR": leads[0],
             "Lead over plain greedy": leads[1],
+            "Least lead, 1 to 50 genes": (
+                f"{every_lead.min():+.3f} ({baseline.replace('_', ' ')}, at {size})"
+            ),
             "Most variable genes to match": matching[0] if len(matching) else "over 300",
         }

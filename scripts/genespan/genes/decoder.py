@@ -7,8 +7,6 @@ from genespan.sampling import assign_folds
 RIDGES = np.geomspace(1e-6, 30, 21)
 INNER_FOLDS = 4
 TUNED_SIZES = 15
-# A panel fits the samples that it was chosen on too well, the more so as it nears their number.
-LEAST_RIDGE_WHEN_SATURATED = 0.1
 
 
 def _errors(
@@ -46,7 +44,5 @@ def heldout_errors(
     for fold in np.unique(folds):
         mean = train[folds != fold].mean(0)
         inner += _errors(train[folds != fold] - mean, train[folds == fold] - mean, order, tuned)
-    saturation = np.minimum(tuned[:, None] / len(train), 1)
-    inner[LEAST_RIDGE_WHEN_SATURATED * saturation**3 > RIDGES] = np.inf
     best = np.interp(sizes, tuned, inner.argmin(1)).round().astype(int)
     return _errors(train, test, order, sizes)[np.arange(len(sizes)), best]

@@ -8,7 +8,7 @@ import pandas as pd
 
 from genespan.centre import Centring
 from genespan.genes.decoder import heldout_errors
-from genespan.genes.selection import select_panel
+from genespan.genes.selection import greedy_columns, winsorise
 from genespan.matrix import Matrix
 from genespan.pca.decomposition import decompose
 from genespan.sampling import assign_folds
@@ -53,11 +53,15 @@ def splits(
         yield Split(centring, centring.array(train), groups[folds != fold], centring.array(test))
 
 
-def choose(centred: np.ndarray, centring: Centring, settings: PanelSettings) -> np.ndarray:
+def choose(
+    centred: np.ndarray, groups: np.ndarray, centring: Centring, settings: PanelSettings
+) -> np.ndarray:
     """The panel, as positions among the centring's genes."""
     include = np.searchsorted(centring.columns, settings.include)
     exclude = np.flatnonzero(np.isin(centring.columns, settings.exclude))
-    return select_panel(centred, settings.size, include.tolist(), exclude.tolist())
+    return greedy_columns(
+        winsorise(centred), settings.size, include.tolist(), exclude.tolist(), groups=groups
+    )
 
 
 def _top_loadings(loadings: np.ndarray, size: int) -> np.ndarray:
@@ -77,7 +81,7 @@ def panel_curves(
         loadings = decompose(Matrix.of(split.train), identity, settings.size).loadings
         variances = split.train.var(0) * split.centring.scale**2
         orders = {
-            "panel": choose(split.train, split.centring, settings),
+            "panel": choose(split.train, split.groups, split.centring, settings),
             "most_variable": np.argsort(-variances, kind="stable")[: settings.size],
             "top_loadings": _top_loadings(loadings[:, :5], settings.size),
             "random": rng.permutation(genes)[: settings.size],
@@ -123,7 +127,7 @@ def find_panel(
     matrix = matrix.in_memory()
     centring = Centring.fit(matrix, settings.top_genes, settings.scale, settings.include)
     centred, genes = centring.array(matrix), genes.iloc[centring.columns]
-    panel = choose(centred, centring, settings)
+    panel = choose(centred, groups, centring, settings)
     curves = panel_curves(matrix, groups, settings, seed).iloc[: len(panel)]
     table = pd.DataFrame(
         {

@@ -1,110 +1,117 @@
 """Column subset selection: a few real genes from which all can be rebuilt.
 
-Genes are chosen on the covariance XᵀX + N, where the diagonal N is a share of each gene's
-variance. That is a ridge: it keeps the choice from leaning on chance fits when samples are few.
+Genes are chosen greedily on C = (1 − s)·XᵀX + s·diag(XᵀX). The shrinkage s discounts chance
+covariances, which a greedy choice would otherwise chase when independent samples are few.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-RIDGE_SAMPLES = 10.0
-SWAP_SIZES = (5, 10, 20, 50, 100, 200, 500)
-SWAP_PASSES = 3
 LARGEST_COVARIANCE = 3000
+# Keeps C invertible once the panel spans every sample.
+LEAST_SHRINKAGE = 1e-9
 
 
-class _Panel:
-    """The chosen genes, and what each other gene would add: `energy / length`.
+def winsorise(centred: np.ndarray) -> np.ndarray:
+    """Cap each gene's largest deviation at its second largest, and centre again.
 
-    With R the covariance left after the panel, `length` is R[j, j] and `energy` is ‖R[:, j]‖².
+    A value seen once, such as the gene's own knockout, says little about the next sample.
+    """
+    deviations = np.abs(centred)
+    deviations[deviations.argmax(0), np.arange(centred.shape[1])] = 0
+    cap = deviations.max(0)
+    capped = np.clip(centred, -cap, cap)
+    capped -= capped.mean(0)
+    return capped
+
+
+@dataclass(frozen=True)
+class Covariance:
+    """XᵀX, held as a `matrix` only where that is faster than going through X.
+
+    `shared` is the sum of each gene's squared covariances with the others.
     """
 
-    def __init__(self, centred: np.ndarray, ridge: float) -> None:
-        self.centred = centred
-        tall = len(centred) > centred.shape[1] / 2 and centred.shape[1] <= LARGEST_COVARIANCE
-        self.covariance = centred.T @ centred if tall else None
-        self.variance = np.sum(centred**2, axis=0)
-        self.noise = (ridge + 1e-9) * self.variance + np.finfo(float).tiny
-        if self.covariance is None:
-            energy = np.sum(centred * (centred @ centred.T @ centred), axis=0)
-        else:
-            energy = np.sum(self.covariance**2, axis=0)
-        self.length = self.variance + self.noise
-        self.energy = energy + self.length**2 - self.variance**2
-        self.genes: list[int] = []
-        self.rows = np.empty((0, len(self.length)))
+    centred: np.ndarray
+    matrix: np.ndarray | None
+    variance: np.ndarray
+    shared: np.ndarray
 
-    def _times(self, vector: np.ndarray) -> np.ndarray:
-        if self.covariance is None:
-            return (self.centred @ vector) @ self.centred + self.noise * vector
-        return self.covariance @ vector + self.noise * vector
+    @classmethod
+    def of(cls, centred: np.ndarray) -> Self:
+        samples, genes = centred.shape
+        variance = np.sum(centred**2, axis=0)
+        if samples > genes / 2 and genes <= LARGEST_COVARIANCE:
+            matrix = centred.T @ centred
+            return cls(centred, matrix, variance, np.sum(matrix**2, axis=0) - variance**2)
+        squares = np.sum(centred * (centred @ centred.T @ centred), axis=0)
+        return cls(centred, None, variance, squares - variance**2)
 
-    def _explained(self, products: np.ndarray) -> np.ndarray:
-        return np.linalg.solve(self.rows[:, self.genes], products) @ self.rows
+    def times(self, vector: np.ndarray) -> np.ndarray:
+        if self.matrix is None:
+            return (self.centred @ vector) @ self.centred
+        return self.matrix @ vector
 
-    def _update(self, row: np.ndarray, gene: int, sign: int) -> None:
-        """Take a gene's direction out of R, or put it back. The panel does not hold it now."""
-        direction = row - self._explained(row[self.genes])
-        direction /= np.sqrt(direction[gene])
-        image = self._times(direction) - self._explained(self.rows @ direction)
-        self.energy += sign * direction * (direction * (direction @ direction) - 2 * image)
-        self.length -= sign * direction**2
+    def shrinkage(self, groups: np.ndarray) -> float:
+        """The share of the squared covariances that does not repeat between groups of samples.
 
-    def add(self, gene: int) -> None:
-        row = self._times(np.eye(1, len(self.length), gene)[0])
-        self._update(row, gene, 1)
-        self.genes.append(gene)
-        self.rows = np.vstack([self.rows, row])
-
-    def remove(self, gene: int) -> None:
-        position = self.genes.index(gene)
-        row, self.rows = self.rows[position], np.delete(self.rows, position, axis=0)
-        del self.genes[position]
-        self._update(row, gene, -1)
-
-    def best(self, allowed: np.ndarray) -> int:
-        gains = np.where(allowed, self.energy / np.maximum(self.length, self.noise), -np.inf)
-        gains[self.genes] = -np.inf
-        return int(gains.argmax())
+        It estimates the s that brings C closest to the true covariance, in squared error.
+        """
+        if len(np.unique(groups)) < 2:
+            groups = np.arange(len(groups))
+        labels, counts = np.unique(groups, return_counts=True)
+        total = self.shared.sum()
+        within = sum(Covariance.of(self.centred[groups == label]).shared.sum() for label in labels)
+        # Products between two groups share no noise, but they are only this share of all products.
+        pairs_between = 1 - np.sum((counts / len(groups)) ** 2)
+        if total <= 0 or pairs_between == 0:
+            return 1.0
+        return float(np.clip(1 - (total - within) / pairs_between / total, 0, 1))
 
 
-def select_panel(
+def greedy_columns(
     centred: np.ndarray,
     size: int,
     include: Sequence[int] = (),
     exclude: Sequence[int] = (),
     *,
-    ridge_samples: float = RIDGE_SAMPLES,
-    swap_passes: int = SWAP_PASSES,
+    groups: np.ndarray | None = None,
 ) -> np.ndarray:
     """Genes in order of choice, the included ones first.
 
-    Swaps improve the panel at several sizes on the way and leave the smaller panels alone, so
-    every prefix is a good panel too.
+    `groups` are the independent units that s is estimated from. Without them s is 0, which is
+    plain greedy least squares.
+
+    With R = C − FᵀF the covariance that the chosen genes leave, gene j would explain
+    ‖R[:, j]‖² / R[j, j] more: its `energy` over its `residual`. F is the Cholesky `factor`.
     """
-    panel = _Panel(centred, ridge_samples / len(centred))
-    allowed = panel.variance > 0
-    allowed[list(exclude)] = False
-    for gene in include:
-        allowed[gene] = True
-        panel.add(gene)
-    size = min(size, int(allowed.sum()))
-    for stage in (*(stage for stage in SWAP_SIZES if stage < size), size):
-        settled = len(panel.genes)
-        while len(panel.genes) < stage:
-            panel.add(panel.best(allowed))
-        for _ in range(swap_passes):
-            before = panel.genes[settled:]
-            for gene in before:
-                panel.remove(gene)
-                panel.add(panel.best(allowed))
-            if panel.genes[settled:] == before:
-                break
-        # Put the stage's genes back in greedy order.
-        chosen = np.isin(np.arange(len(allowed)), panel.genes[settled:])
-        for gene in panel.genes[settled:]:
-            panel.remove(gene)
-        for _ in range(chosen.sum()):
-            panel.add(panel.best(chosen))
-    return np.array(panel.genes, dtype=int)
+    covariance, genes = Covariance.of(centred), centred.shape[1]
+    shrinkage = max(0.0 if groups is None else covariance.shrinkage(groups), LEAST_SHRINKAGE)
+    unshared = shrinkage * covariance.variance + np.finfo(float).tiny
+    energy = (1 - shrinkage) ** 2 * covariance.shared + covariance.variance**2
+    residual = covariance.variance
+
+    def shrunk_times(vector: np.ndarray) -> np.ndarray:
+        return (1 - shrinkage) * covariance.times(vector) + unshared * vector
+
+    allowed = covariance.variance > 0
+    allowed[[*include, *exclude]] = False
+    chosen = list(include)
+    size = len(chosen) + min(max(size - len(chosen), 0), int(allowed.sum()))
+    factor = np.zeros((size, genes))
+    for step in range(size):
+        residual = np.maximum(residual, unshared)  # rounding can take it lower
+        if step >= len(include):
+            chosen.append(int(np.where(allowed, energy / residual, -np.inf).argmax()))
+        gene, earlier = chosen[step], factor[:step]
+        allowed[gene] = False
+        column = shrunk_times(np.eye(1, genes, gene)[0]) - earlier[:, gene] @ earlier
+        direction = column / np.sqrt(residual[gene])
+        image = shrunk_times(direction) - (earlier @ direction) @ earlier
+        energy += direction * (direction * (direction @ direction) - 2 * image)
+        residual -= direction**2
+        factor[step] = direction
+    return np.array(chosen, dtype=int)

@@ -59,8 +59,8 @@ def _stages(analysis: Analysis) -> Iterator[str]:
         )
     if analysis.ran("genes"):
         yield (
-            f"A panel of {len(analysis.table('genes/panel'))} genes was chosen by regularised "
-            "column subset selection and scored by cross-validation; genes were tested against "
+            f"A panel of {len(analysis.table('genes/panel'))} genes was chosen by greedy "
+            "column subset selection on a shrinkage estimate of the covariance, and scored by cross-validation; genes were tested against "
             "components by the jackstraw (Chung and Storey 2015)."
         )
     if analysis.ran("network"):
