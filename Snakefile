@@ -5,12 +5,15 @@ min_version("9.27")
 
 include: "rules/common.smk"
 include: "rules/examples.smk"
+include: "rules/input.smk"
 include: "rules/preprocess.smk"
-include: "rules/pca.smk"
-include: "rules/genes.smk"
-include: "rules/network.smk"
-include: "rules/autoencoder.smk"
-include: "rules/new_samples.smk"
+
+
+for stage in STAGES:
+
+    include: f"rules/{stage}.smk"
+
+
 include: "rules/report.smk"
 
 
@@ -18,4 +21,5 @@ rule all:
     default_target: True
     input:
         rules.write_index.output,
-        [results_of(name) for name in DATASETS],
+        expand(rules.combine_results.output, dataset=DATASETS),
+        expand(rules.write_report.output, dataset=DATASETS),

@@ -1,5 +1,39 @@
 # Expression -> a model for each width, its verdict against PCA, and its meaning in genes.
 
+from genespan.autoencoder.settings import AutoencoderSettings, TrainingSettings
+from genespan.autoencoder.stage import training_jobs
+
+TENSORFLOW = f"../envs/tensorflow-{'cuda' if RUN['cuda'] else 'cpu'}.yaml"
+
+
+wildcard_constraints:
+    latent=r"[1-9]\d*",
+
+
+scattergather:
+    training=0,
+
+
+def training_scatter(dataset):
+    return scattered("training", dataset, "autoencoder", training_jobs)
+
+
+def training_seeds(wildcards):
+    item = wildcards.get("scatteritem") or training_scatter(wildcards.dataset)[0]
+    chosen = typed(AutoencoderSettings, DATASETS[wildcards.dataset])
+    return chosen.seeds_of_job(*map(int, item.split("-of-")))
+
+
+def training_trials(wildcards):
+    dataset = wildcards.dataset
+    each = {"dataset": dataset, "latent": plan_of(dataset).variants.get("latent")}
+    each["latent"] = each["latent"] or DATASETS[dataset]["latent"]
+    others = training_scatter(dataset)[1:]
+    return [
+        *expand(rules.train_autoencoder.output.trials, **each),
+        *expand(rules.repeat_training.output.trials, scatteritem=others, **each),
+    ]
+
 
 rule train_autoencoder:
     """The model that users get, and this job's share of the held-out trials."""
@@ -18,19 +52,19 @@ rule train_autoencoder:
         benchmark_of("train_autoencoder_{latent}")
     conda:
         TENSORFLOW
-    threads: threads_for("training")
+    threads: threads_for(setting("architecture"))
     resources:
-        mem_mb=memory_for("training"),
-        runtime=minutes_for("training"),
+        mem_mb=memory_for(setting("architecture")),
+        runtime=minutes_for(setting("architecture")),
         gpu=1,
     params:
-        settings=training_settings,
+        settings=settings_for(TrainingSettings),
         seeds=training_seeds,
-        roles=roles("series", "group", "label"),
+        roles=roles,
         seed=setting("seed"),
-        code=code("train_autoencoder.py"),
+        code=code("autoencoder/train_autoencoder.py"),
     script:
-        "../scripts/train_autoencoder.py"
+        "../scripts/autoencoder/train_autoencoder.py"
 
 
 rule repeat_training:
@@ -46,19 +80,19 @@ rule repeat_training:
         benchmark_of("repeat_training_{latent}_{scatteritem}")
     conda:
         TENSORFLOW
-    threads: threads_for("training")
+    threads: threads_for(setting("architecture"))
     resources:
-        mem_mb=memory_for("training"),
-        runtime=minutes_for("training"),
+        mem_mb=memory_for(setting("architecture")),
+        runtime=minutes_for(setting("architecture")),
         gpu=1,
     params:
-        settings=training_settings,
+        settings=settings_for(TrainingSettings),
         seeds=training_seeds,
-        roles=roles("series", "group", "label"),
+        roles=roles,
         seed=setting("seed"),
-        code=code("train_autoencoder.py"),
+        code=code("autoencoder/train_autoencoder.py"),
     script:
-        "../scripts/train_autoencoder.py"
+        "../scripts/autoencoder/train_autoencoder.py"
 
 
 rule judge_autoencoder:
@@ -82,9 +116,9 @@ rule judge_autoencoder:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        code=code("judge_autoencoder.py"),
+        code=code("autoencoder/judge_autoencoder.py"),
     script:
-        "../scripts/judge_autoencoder.py"
+        "../scripts/autoencoder/judge_autoencoder.py"
 
 
 rule explain_latent:
@@ -112,12 +146,12 @@ rule explain_latent:
         mem_mb=memory_for("stream"),
         runtime=minutes_for("stream"),
     params:
-        roles=setting("design"),
+        roles=roles,
         seed=setting("seed"),
         files=stamped("gene_sets"),
-        code=code("explain_latent.py"),
+        code=code("autoencoder/explain_latent.py"),
     script:
-        "../scripts/explain_latent.py"
+        "../scripts/autoencoder/explain_latent.py"
 
 
 rule draw_autoencoder:
@@ -146,6 +180,18 @@ rule draw_autoencoder:
     params:
         seed=setting("seed"),
         captions=CAPTIONS,
-        code=code("draw_autoencoder.py"),
+        code=code("autoencoder/draw_autoencoder.py"),
     script:
-        "../scripts/draw_autoencoder.py"
+        "../scripts/autoencoder/draw_autoencoder.py"
+
+
+REPORTED.append(
+    when(
+        "autoencoder",
+        rules.train_autoencoder.output,
+        rules.judge_autoencoder.output,
+        rules.explain_latent.output,
+        rules.draw_autoencoder.output,
+    )
+)
+HANDED_OVER.append(when("autoencoder", rules.explain_latent.output.latent))

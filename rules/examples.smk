@@ -19,9 +19,9 @@ rule simulate_example:
         mem_mb=500,
         runtime=4,
     params:
-        code=code("simulate_example.py"),
+        code=code("examples/simulate_example.py"),
     script:
-        "../scripts/simulate_example.py"
+        "../scripts/examples/simulate_example.py"
 
 
 rule export_breast_cancer:
@@ -41,6 +41,6 @@ rule export_breast_cancer:
         mem_mb=500,
         runtime=4,
     params:
-        code=code("export_breast_cancer.py"),
+        code=code("examples/export_breast_cancer.py"),
     script:
-        "../scripts/export_breast_cancer.py"
+        "../scripts/examples/export_breast_cancer.py"

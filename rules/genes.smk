@@ -1,5 +1,7 @@
 # Components -> real genes: a panel that stands for all, and the genes tied to each component.
 
+from genespan.genes.settings import GenesSettings
+
 
 rule select_panel:
     """Column subset selection, scored on held-out samples."""
@@ -23,14 +25,11 @@ rule select_panel:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
-        settings=setting("genes"),
-        top_genes=setting("preprocess", "top_genes"),
-        scale=setting("pca", "scale"),
-        roles=roles("series", "group"),
-        seed=setting("seed"),
-        code=code("select_panel.py"),
+        settings=settings_for(GenesSettings),
+        roles=roles,
+        code=code("genes/select_panel.py"),
     script:
-        "../scripts/select_panel.py"
+        "../scripts/genes/select_panel.py"
 
 
 rule jackstraw:
@@ -55,9 +54,9 @@ rule jackstraw:
         runtime=minutes_for("decompose"),
     params:
         seed=setting("seed"),
-        code=code("jackstraw.py"),
+        code=code("genes/jackstraw.py"),
     script:
-        "../scripts/jackstraw.py"
+        "../scripts/genes/jackstraw.py"
 
 
 rule draw_genes:
@@ -83,6 +82,11 @@ rule draw_genes:
     params:
         seed=setting("seed"),
         captions=CAPTIONS,
-        code=code("draw_genes.py"),
+        code=code("genes/draw_genes.py"),
     script:
-        "../scripts/draw_genes.py"
+        "../scripts/genes/draw_genes.py"
+
+
+REPORTED.append(
+    when("genes", rules.select_panel.output, rules.jackstraw.output, rules.draw_genes.output)
+)

@@ -1,5 +1,20 @@
 # Expression and design -> equations -> what targets share -> blocks of targets -> edges.
 
+from genespan.network.stage import network_blocks
+
+
+wildcard_constraints:
+    method="posterior|l1|svd",
+
+
+scattergather:
+    network=0,
+
+
+def blocks_of_targets(wildcards):
+    names = scattered("network", wildcards.dataset, "network", network_blocks)
+    return expand(rules.infer_network.output.block, scatteritem=names, **wildcards)
+
 
 rule build_equations:
     """Every kind of experiment as rows of dX/dt = J·X + B."""
@@ -23,14 +38,13 @@ rule build_equations:
         mem_mb=memory_for("network"),
         runtime=minutes_for("network"),
     params:
-        roles=roles("series", "time", "target", "perturbation", "group"),
-        sheet=setting("samples"),
+        roles=roles,
         options=matrix_options,
         seed=setting("seed"),
         files=stamped("rates", "stimuli", "regulators"),
-        code=code("build_equations.py"),
+        code=code("network/build_equations.py"),
     script:
-        "../scripts/build_equations.py"
+        "../scripts/network/build_equations.py"
 
 
 rule fit_shared:
@@ -52,11 +66,11 @@ rule fit_shared:
         mem_mb=memory_for("network"),
         runtime=minutes_for("network"),
     params:
-        noise=setting("network", "noise"),
+        noise=setting("noise"),
         seed=setting("seed"),
-        code=code("fit_shared.py"),
+        code=code("network/fit_shared.py"),
     script:
-        "../scripts/fit_shared.py"
+        "../scripts/network/fit_shared.py"
 
 
 rule infer_network:
@@ -77,10 +91,10 @@ rule infer_network:
         mem_mb=memory_for("network"),
         runtime=minutes_for("network"),
     params:
-        max_edges=setting("network", "max_edges"),
-        code=code("infer_network.py"),
+        max_edges=setting("max_edges"),
+        code=code("network/infer_network.py"),
     script:
-        "../scripts/infer_network.py"
+        "../scripts/network/infer_network.py"
 
 
 rule call_network:
@@ -88,7 +102,7 @@ rule call_network:
     input:
         equations=rules.build_equations.output.equations,
         shared=rules.fit_shared.output.shared,
-        blocks=network_blocks,
+        blocks=blocks_of_targets,
     output:
         edges=at("network/{method}/edges.tsv"),
         ranking=at("network/{method}/ranking.tsv"),
@@ -108,11 +122,11 @@ rule call_network:
         mem_mb=memory_for("network"),
         runtime=minutes_for("network"),
     params:
-        fdr=setting("network", "fdr"),
-        max_edges=setting("network", "max_edges"),
-        code=code("call_network.py"),
+        fdr=setting("fdr"),
+        max_edges=setting("max_edges"),
+        code=code("network/call_network.py"),
     script:
-        "../scripts/call_network.py"
+        "../scripts/network/call_network.py"
 
 
 rule score_network:
@@ -139,12 +153,12 @@ rule score_network:
         mem_mb=memory_for("network"),
         runtime=minutes_for("network"),
     params:
-        fdr=setting("network", "fdr"),
-        max_edges=setting("network", "max_edges"),
+        fdr=setting("fdr"),
+        max_edges=setting("max_edges"),
         files=stamped("known_network"),
-        code=code("score_network.py"),
+        code=code("network/score_network.py"),
     script:
-        "../scripts/score_network.py"
+        "../scripts/network/score_network.py"
 
 
 rule draw_network:
@@ -171,6 +185,17 @@ rule draw_network:
         runtime=minutes_for("tables"),
     params:
         captions=CAPTIONS,
-        code=code("draw_network.py"),
+        code=code("network/draw_network.py"),
     script:
-        "../scripts/draw_network.py"
+        "../scripts/network/draw_network.py"
+
+
+REPORTED.append(
+    when(
+        "network",
+        rules.build_equations.output,
+        rules.call_network.output,
+        rules.score_network.output,
+        rules.draw_network.output,
+    )
+)

@@ -23,12 +23,12 @@ rule treat_new_samples:
         runtime=reading_minutes("new_samples"),
     params:
         options=matrix_options,
-        as_given=has_equations,
-        roles=roles("batch"),
+        has_equations=setting("has_equations"),
+        roles=roles,
         files=stamped("new_samples", "samples"),
-        code=code("treat_new_samples.py"),
+        code=code("new_samples/treat_new_samples.py"),
     script:
-        "../scripts/treat_new_samples.py"
+        "../scripts/new_samples/treat_new_samples.py"
 
 
 rule project_new_samples:
@@ -55,9 +55,9 @@ rule project_new_samples:
         runtime=minutes_for("decompose"),
     params:
         seed=setting("seed"),
-        code=code("project_new_samples.py"),
+        code=code("new_samples/project_new_samples.py"),
     script:
-        "../scripts/project_new_samples.py"
+        "../scripts/new_samples/project_new_samples.py"
 
 
 rule encode_new_samples:
@@ -80,6 +80,10 @@ rule encode_new_samples:
         mem_mb=memory_for("stream"),
         runtime=minutes_for("stream"),
     params:
-        code=code("encode_new_samples.py"),
+        code=code("new_samples/encode_new_samples.py"),
     script:
-        "../scripts/encode_new_samples.py"
+        "../scripts/new_samples/encode_new_samples.py"
+
+
+REPORTED.append(when(["new_samples", "pca"], rules.project_new_samples.output))
+REPORTED.append(when(["new_samples", "autoencoder"], rules.encode_new_samples.output))

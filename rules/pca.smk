@@ -1,5 +1,7 @@
 # Centred genes -> components: how many there are, and what they follow.
 
+from genespan.pca.settings import PcaSettings
+
 
 rule pca:
     """Scores U·E and loadings V."""
@@ -24,11 +26,11 @@ rule pca:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
-        components=setting("pca", "components"),
-        centre=setting("pca", "centre"),
-        code=code("pca.py"),
+        components=setting("components"),
+        centre=setting("centre"),
+        code=code("pca/pca.py"),
     script:
-        "../scripts/pca.py"
+        "../scripts/pca/pca.py"
 
 
 rule choose_rank:
@@ -53,9 +55,9 @@ rule choose_rank:
         runtime=minutes_for("decompose"),
     params:
         seed=setting("seed"),
-        code=code("choose_rank.py"),
+        code=code("pca/choose_rank.py"),
     script:
-        "../scripts/choose_rank.py"
+        "../scripts/pca/choose_rank.py"
 
 
 rule compare_centring:
@@ -78,9 +80,9 @@ rule compare_centring:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
-        code=code("compare_centring.py"),
+        code=code("pca/compare_centring.py"),
     script:
-        "../scripts/compare_centring.py"
+        "../scripts/pca/compare_centring.py"
 
 
 rule explain_components:
@@ -106,11 +108,11 @@ rule explain_components:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        roles=setting("design"),
+        roles=roles,
         files=stamped("gene_sets"),
-        code=code("explain_components.py"),
+        code=code("pca/explain_components.py"),
     script:
-        "../scripts/explain_components.py"
+        "../scripts/pca/explain_components.py"
 
 
 rule approximate:
@@ -131,10 +133,10 @@ rule approximate:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
-        centre=setting("pca", "centre"),
-        code=code("approximate.py"),
+        centre=setting("centre"),
+        code=code("pca/approximate.py"),
     script:
-        "../scripts/approximate.py"
+        "../scripts/pca/approximate.py"
 
 
 rule draw_pca:
@@ -142,6 +144,7 @@ rule draw_pca:
     input:
         expression=rules.preprocess.output.expression,
         variance=rules.pca.output.variance,
+        loadings=rules.pca.output.loadings,
         scores=rules.pca.output.scores,
         rank=rules.choose_rank.output.rank,
         centring=rules.compare_centring.output.table,
@@ -162,9 +165,20 @@ rule draw_pca:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        centre=setting("pca", "centre"),
-        seed=setting("seed"),
+        settings=settings_for(PcaSettings),
         captions=CAPTIONS,
-        code=code("draw_pca.py"),
+        code=code("pca/draw_pca.py"),
     script:
-        "../scripts/draw_pca.py"
+        "../scripts/pca/draw_pca.py"
+
+
+REPORTED.append(
+    when(
+        "pca",
+        rules.pca.output,
+        rules.choose_rank.output,
+        rules.explain_components.output,
+        rules.draw_pca.output,
+    )
+)
+HANDED_OVER.append(when("pca", rules.pca.output))

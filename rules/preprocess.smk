@@ -1,57 +1,6 @@
 # The user's matrix and sample sheet -> comparable values, gene baselines and sample quality.
 
-
-rule read_matrix:
-    """The matrix as its files hold it, in one format."""
-    input:
-        given=given(read_with_matrix),
-    output:
-        matrix=at("input/matrix.h5ad"),
-        profile=at("input/profile.h5"),
-        summary=at("input/matrix.json"),
-    log:
-        log_of("read_matrix"),
-    benchmark:
-        benchmark_of("read_matrix")
-    conda:
-        NUMERICS
-    threads: reading_threads("matrix")
-    resources:
-        mem_mb=reading_memory("matrix"),
-        runtime=reading_minutes("matrix"),
-    params:
-        options=matrix_options,
-        files=stamped(read_with_matrix),
-        code=code("read_matrix.py"),
-    script:
-        "../scripts/read_matrix.py"
-
-
-rule check_inputs:
-    """The other files against the matrix, and an account of all that was not used as it stood."""
-    input:
-        matrix=rules.read_matrix.output.matrix,
-        summary=rules.read_matrix.output.summary,
-        given=given(*SIDE_FILES),
-    output:
-        summary=at("input/summary.json"),
-    log:
-        log_of("check_inputs"),
-    benchmark:
-        benchmark_of("check_inputs")
-    conda:
-        NUMERICS
-    threads: reading_threads(*SIDE_FILES)
-    resources:
-        mem_mb=reading_memory(*SIDE_FILES),
-        runtime=reading_minutes(*SIDE_FILES),
-    params:
-        options=matrix_options,
-        dataset=checked_design,
-        files=stamped(*SIDE_FILES),
-        code=code("check_inputs.py"),
-    script:
-        "../scripts/check_inputs.py"
+from genespan.preprocess.settings import PreprocessSettings
 
 
 checkpoint preprocess:
@@ -81,14 +30,12 @@ checkpoint preprocess:
         runtime=minutes_for("preprocess"),
     params:
         source=setting("matrix"),
-        values=setting("values"),
-        settings=setting("preprocess"),
-        roles=setting("design"),
-        as_given=has_equations,
+        settings=settings_for(PreprocessSettings),
+        roles=roles,
         files=stamped("samples"),
-        code=code("preprocess.py"),
+        code=code("preprocess/preprocess.py"),
     script:
-        "../scripts/preprocess.py"
+        "../scripts/preprocess/preprocess.py"
 
 
 rule centre:
@@ -109,10 +56,10 @@ rule centre:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        scale=setting("pca", "scale"),
-        code=code("centre.py"),
+        scale=setting("scale"),
+        code=code("preprocess/centre.py"),
     script:
-        "../scripts/centre.py"
+        "../scripts/preprocess/centre.py"
 
 
 rule judge_samples:
@@ -136,9 +83,9 @@ rule judge_samples:
         runtime=minutes_for("stream"),
     params:
         values=setting("values"),
-        code=code("judge_samples.py"),
+        code=code("preprocess/judge_samples.py"),
     script:
-        "../scripts/judge_samples.py"
+        "../scripts/preprocess/judge_samples.py"
 
 
 rule draw_quality:
@@ -161,6 +108,6 @@ rule draw_quality:
         runtime=minutes_for("tables"),
     params:
         captions=CAPTIONS,
-        code=code("draw_quality.py"),
+        code=code("preprocess/draw_quality.py"),
     script:
-        "../scripts/draw_quality.py"
+        "../scripts/preprocess/draw_quality.py"

@@ -1,37 +1,14 @@
 # Every stage's tables and figures -> one page, one .h5ad, and an index of the datasets.
 
-
-rule checksum_inputs:
-    """SHA-256 of every file that the config names."""
-    input:
-        given(*inputs.FILE_SETTINGS),
-    output:
-        checksums=at("input/checksums.json"),
-    log:
-        log_of("checksum_inputs"),
-    benchmark:
-        benchmark_of("checksum_inputs")
-    localrule: True
-    conda:
-        NUMERICS
-    threads: threads_for("tables")
-    resources:
-        mem_mb=memory_for("tables"),
-        runtime=minutes_for("tables"),
-    params:
-        files=stamped(*inputs.FILE_SETTINGS),
-        code=code("checksum_inputs.py"),
-    script:
-        "../scripts/checksum_inputs.py"
+PAGE_SCRIPTS = ("plots.js", "tables.js", "scatter.js", "network.js")
 
 
 rule combine_results:
     """Scores, loadings and codes under scanpy's keys."""
     input:
+        *HANDED_OVER,
         expression=rules.preprocess.output.expression,
-        model=when("pca", rules.pca.output.model),
-        scores=when("pca", rules.pca.output.scores),
-        latent=when("autoencoder", rules.explain_latent.output.latent),
+        summary=rules.preprocess.output.summary,
     output:
         combined=at("analysis.h5ad"),
     log:
@@ -47,52 +24,21 @@ rule combine_results:
         mem_mb=memory_for("stream"),
         runtime=minutes_for("stream"),
     params:
-        code=code("combine_results.py"),
+        plan=plan_as_dict,
+        code=code("report/combine_results.py", *stage_modules("result")),
     script:
-        "../scripts/combine_results.py"
+        "../scripts/report/combine_results.py"
 
 
 rule write_report:
     """One self-contained page. In a group, it breaks Snakemake's dry run before the checkpoint."""
     input:
-        expression=rules.preprocess.output.expression,
-        read=rules.check_inputs.output.summary,
-        preprocessed=rules.preprocess.output.summary,
-        quality=rules.judge_samples.output.quality,
-        checksums=rules.checksum_inputs.output.checksums,
+        *REPORTED,
+        read=rules.check_inputs.output,
+        checksums=rules.checksum_inputs.output,
+        preprocessed=rules.preprocess.output,
+        quality=rules.judge_samples.output,
         quality_figures=rules.draw_quality.output,
-        pca=when(
-            "pca",
-            [
-                *rules.pca.output,
-                *rules.choose_rank.output,
-                *rules.explain_components.output,
-                *rules.draw_pca.output,
-            ],
-        ),
-        genes=when(
-            "genes",
-            [*rules.select_panel.output, *rules.jackstraw.output, *rules.draw_genes.output],
-        ),
-        network=when(
-            "network",
-            [
-                *rules.build_equations.output,
-                *rules.call_network.output,
-                *rules.score_network.output,
-                *rules.draw_network.output,
-            ],
-        ),
-        autoencoder=when(
-            "autoencoder",
-            [
-                rules.train_autoencoder.output.summary,
-                *rules.judge_autoencoder.output,
-                *rules.explain_latent.output,
-                *rules.draw_autoencoder.output,
-            ],
-        ),
-        new_samples=when("pca", rules.project_new_samples.output, "new_samples"),
     output:
         page=at("report.html"),
         findings=at("findings.json"),
@@ -108,14 +54,14 @@ rule write_report:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        settings=setting(),
+        settings=lambda wildcards: DATASETS[wildcards.dataset],
         plan=plan_as_dict,
         captions=CAPTIONS,
         templates=templates("report.html", "report.css", *PAGE_SCRIPTS),
         snakemake=version("snakemake"),
-        code=code("write_report.py"),
+        code=code("report/write_report.py", *stage_modules("section", "result")),
     script:
-        "../scripts/write_report.py"
+        "../scripts/report/write_report.py"
 
 
 rule write_index:
@@ -137,6 +83,6 @@ rule write_index:
         runtime=4,
     params:
         templates=templates("index.html", "report.css"),
-        code=code("write_index.py"),
+        code=code("report/write_index.py"),
     script:
-        "../scripts/write_index.py"
+        "../scripts/report/write_index.py"

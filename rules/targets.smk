@@ -1,104 +1,64 @@
 # What a dataset's run consists of. The checkpoint `preprocess` tells which steps the data allow.
 
-
-def possible(step):
-    """The summary, as an input that stops a job asked for by name where it would mean nothing."""
-
-    def summary(wildcards):
-        dataset, shape = DATASETS[wildcards.dataset], shape_of(wildcards.dataset)
-        if latent := wildcards.get("latent"):
-            obstacle = plan.width_obstacle(int(latent), shape)
-        else:
-            obstacle = plan.step_obstacle(step, dataset, shape)
-        if obstacle:
-            stop(f"dataset '{wildcards.dataset}': no {step} step, as {obstacle}.")
-        return rules.preprocess.output.summary
-
-    return summary
+# What the stages' rule files have promised to the report, and to analysis.h5ad.
+REPORTED, HANDED_OVER = [], []
+NUMERICS, REPORTING = "../envs/numerics.yaml", "../envs/report.yaml"
+CAPTIONS = PREPROCESS_CAPTIONS | {
+    name: caption for stage in STAGES.values() for name, caption in stage.captions.items()
+}
 
 
-def when(step, files, needing=None):
-    """The files of a step that runs, for each of its methods or widths; none otherwise."""
-
-    def chosen(wildcards):
-        dataset, planned = DATASETS[wildcards.dataset], plan_of(wildcards.dataset)
-        if step not in planned.steps or (needing and not dataset[needing]):
-            return []
-        methods = dict.fromkeys(dataset["network"]["methods"])
-        each = {"network": {"method": methods}, "autoencoder": {"latent": planned.latent}}
-        paths = expand(files, dataset=wildcards.dataset, **each.get(step, {}))
-        return list(dict.fromkeys(paths))
-
-    return chosen
+def shape_of(dataset):
+    return shape_in(checkpoints.preprocess.get(dataset=dataset).output.summary)
 
 
-def network_blocks(wildcards):
-    names = scattered("network", wildcards.dataset, plan.network_blocks)
-    return expand(rules.infer_network.output.block, scatteritem=names, **wildcards)
-
-
-def training_seeds(wildcards):
-    item = (
-        wildcards.get("scatteritem")
-        or scattered("training", wildcards.dataset, plan.training_jobs)[0]
-    )
-    return plan.seeds_of_job(DATASETS[wildcards.dataset], *map(int, item.split("-of-")))
-
-
-def training_trials(wildcards):
-    others = scattered("training", wildcards.dataset, plan.training_jobs)[1:]
-    each = {"dataset": wildcards.dataset, "latent": plan_of(wildcards.dataset).latent}
-    each["latent"] = each["latent"] or DATASETS[wildcards.dataset]["autoencoder"]["latent"]
-    return [
-        *expand(rules.train_autoencoder.output.trials, **each),
-        *expand(rules.repeat_training.output.trials, scatteritem=others, **each),
-    ]
-
-
-def training_settings(wildcards):
-    dataset = DATASETS[wildcards.dataset]
-    return {
-        **{key: dataset["autoencoder"][key] for key in ("architecture", "hidden", "activation")},
-        "top_genes": dataset["preprocess"]["top_genes"],
-        "scale": dataset["pca"]["scale"],
-    }
-
-
-def results_of(dataset):
-    """Everything that the default target makes for a dataset."""
-
-    def files(_):
-        wildcards = SimpleNamespace(dataset=dataset)
-        always = [*rules.write_report.output, *rules.combine_results.output]
-        return [
-            *expand(always, dataset=dataset),
-            *when("network", rules.call_network.output)(wildcards),
-            *when("autoencoder", rules.train_autoencoder.output.model)(wildcards),
-            *when("autoencoder", rules.encode_new_samples.output, "new_samples")(wildcards),
-        ]
-
-    return files
-
-
-def has_equations(wildcards):
-    return any(DATASETS[wildcards.dataset][key] for key in ("rates", "stimuli"))
+def plan_of(dataset):
+    return plan.make_plan(DATASETS[dataset], shape_of(dataset))
 
 
 def plan_as_dict(wildcards):
     return asdict(plan_of(wildcards.dataset))
 
 
-def checked_design(wildcards):
-    """What `check_inputs` needs to tell whether a network will be inferred, and from what."""
-    dataset = DATASETS[wildcards.dataset]
-    return {key: dataset[key] for key in ("design", "rates", "stimuli")} | {
-        "has_network": "network" in dataset["steps"]
-    }
+def possible(step):
+    """The summary, as an input that stops a job asked for by name where it would mean nothing."""
+
+    def summary(wildcards):
+        stage, name = STAGES[step], wildcards.dataset
+        variant = wildcards.get(stage.variants.wildcard) if stage.variants else None
+        if obstacle := stage.why_not(DATASETS[name], shape_of(name), variant):
+            stop(f"dataset '{name}': no {step} step, as {obstacle}.")
+        return rules.preprocess.output.summary
+
+    return summary
 
 
-def templates(*names):
-    """As text: a remote workflow's files look new in every run, so they cannot be inputs."""
-    return {name: source_text(f"resources/report/{name}") for name in names}
+def when(steps, *outputs):
+    """The outputs, for each variant, if the steps run; none otherwise."""
+    steps = [steps] if isinstance(steps, str) else steps
+    patterns = [path for each in outputs for path in ([each] if isinstance(each, str) else each)]
+    wildcard_names = [STAGES[step].variants.wildcard for step in steps if STAGES[step].variants]
+
+    def chosen(wildcards):
+        planned = plan_of(wildcards.dataset)
+        if not set(steps) <= set(planned.steps):
+            return []
+        variants = {name: planned.variants[name] for name in wildcard_names}
+        return list(dict.fromkeys(expand(patterns, dataset=wildcards.dataset, **variants)))
+
+    return chosen
+
+
+def scattered(process, dataset, step, automatic):
+    """The names of a scatter's jobs. Without --set-scatter, the size of the data decides."""
+    count = len(getattr(scatter, process)("{scatteritem}"))
+    count = count or automatic(typed(STAGES[step].settings, DATASETS[dataset]), shape_of(dataset))
+    return [f"{k}-of-{count}" for k in range(1, count + 1)]
+
+
+def stage_modules(*names, stages=STAGES):
+    """For `code`: the modules that a script imports by the stages' names."""
+    return [f"genespan/{stage}/{name}.py" for stage in stages for name in names]
 
 
 def figures(folder, category):
@@ -113,8 +73,6 @@ def figures(folder, category):
     )
 
 
-SIDE_FILES = [key for key in inputs.FILE_SETTINGS if key not in ("matrix", "gene_names")]
-CAPTIONS = yaml.safe_load(source_text("resources/report/captions.yaml"))
-PAGE_SCRIPTS = ("plots.js", "tables.js", "scatter.js", "network.js")
-NUMERICS, REPORTING = "../envs/numerics.yaml", "../envs/report.yaml"
-TENSORFLOW = f"../envs/tensorflow-{'cuda' if RUN['cuda'] else 'cpu'}.yaml"
+def templates(*names):
+    """As text: a remote workflow's files look new in every run, so they cannot be inputs."""
+    return {name: source_text(f"resources/report/{name}") for name in names}

@@ -18,18 +18,23 @@ os.environ.setdefault("HDF5_USE_FILE_LOCKING", "FALSE")
 sys.path.insert(0, str(Path(__file__).parent))
 
 from genespan.errors import InputError
+from genespan.log import log
 from genespan.workflow.inputs import stamp
 from genespan.workflow.messages import LOG_FORMAT, RUN_SHOWS_ERRORS
 
 
 @dataclass(frozen=True)
 class Job:
-    """`output` holds temporary paths, which take their real names once the script is through."""
+    """`output` holds temporary paths, which take their real names once the script is through.
+
+    `folder` is the dataset's, from which a stage's `Result` reads the inputs by name.
+    """
 
     input: Any
     output: SimpleNamespace
     params: Any
     wildcards: Any
+    folder: Path
     warnings: list[str] = field(default_factory=list)
 
     def files(self, setting: str) -> list[str]:
@@ -60,7 +65,7 @@ def _start_log(path: str, prefix: str, warnings: list[str]) -> None:
     terminal.setFormatter(logging.Formatter("%(prefix)s%(message)s", defaults={"prefix": prefix}))
     terminal.addFilter(is_shown)
     for handler in (file, terminal):
-        handler.addFilter(lambda record: record.name == "root")  # libraries use their own names
+        handler.addFilter(lambda record: record.name in ("root", log.name))  # no other library's
     logging.basicConfig(level=logging.INFO, handlers=[file, terminal], force=True)
     logging.raiseExceptions = False  # a full disk is reported once, by the job
 
@@ -86,7 +91,9 @@ def run(main: Callable[[Job], None]) -> None:
     snakemake = sys.modules["__main__"].snakemake
     final = {name: Path(path) for name, path in snakemake.output.items()}
     partial = {name: path.with_name(f".partial.{path.name}") for name, path in final.items()}
-    job = Job(snakemake.input, SimpleNamespace(**partial), snakemake.params, snakemake.wildcards)
+    folder = Path(snakemake.log[0]).parents[1]
+    outputs = SimpleNamespace(**partial)
+    job = Job(snakemake.input, outputs, snakemake.params, snakemake.wildcards, folder)
     dataset = job.wildcards.get("dataset")
     try:
         _start_log(snakemake.log[0], f"{dataset}: " if dataset else "", job.warnings)

@@ -5,15 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from genespan.design import Roles, holdout_groups
+import genespan
+from genespan.design import Design, Roles
 from genespan.matrix import Matrix
-from genespan.network.equations import build_equations
-from genespan.network.experiment import read_experiment
-from genespan.reading.lists import read_regulators
-from genespan.reading.matrices import read_matrix
+from genespan.network.equations.building import build_equations
+from genespan.network.equations.experiment import read_experiment
 from genespan.reading.networks import read_known_network
-from genespan.reading.options import MatrixOptions
-from genespan.reading.sheet import annotate
 from genespan.simulate import (
     hill_network,
     linear_network,
@@ -46,8 +43,8 @@ def equations_of(system, experiment, **options):
     return build_equations(
         Matrix.of(experiment.states),
         genes,
-        read_experiment(samples, roles, genes),
-        holdout_groups(samples, roles),
+        read_experiment(Design(samples, roles), genes),
+        Design(samples, roles).holdout_groups,
         rates=experiment.rates,
         stimuli=experiment.stimuli if experiment.stimuli.any() else None,
         **options,
@@ -61,24 +58,10 @@ def simulated(kind, design, noise, seed, genes=50):
 
 
 def real(name):
-    """A shared dataset's equations and known edges."""
+    """A shared dataset's equations and known edges, as the workflow has them."""
     block = shared_dataset(name)
-    read, roles = (
-        read_matrix([block["matrix"]], MatrixOptions(block["values"])),
-        Roles(**block.get("design", {})),
-    )
-    samples = annotate(read.samples, read.genes.index, block.get("samples"), roles)
-    equations = build_equations(
-        read.matrix,
-        read.genes,
-        read_experiment(samples, roles, read.genes),
-        holdout_groups(samples, roles),
-        regulators=read_regulators(block["regulators"], read.genes)
-        if "regulators" in block
-        else None,
-        is_abundance=block["values"] == "abundance",
-    )
-    return equations, read_known_network(block["known_network"], read.genes)
+    network = genespan.infer_network(block.pop("matrix"), **block, methods="svd", max_edges=1)
+    return network.equations, read_known_network(block["known_network"], network.equations.genes)
 
 
 def shuffled(equations, seed):

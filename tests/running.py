@@ -1,6 +1,7 @@
 """Running the workflow as a user does."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -51,6 +52,13 @@ def execute(words, folder, *, succeeds=True, env=None, timeout=1500):
 def run(folder, config, *arguments, succeeds=True, root=ROOT, cores=2, env=None):
     words = command(folder, config, *arguments, root=root, cores=cores)
     return execute(words, folder, succeeds=succeeds, env=env)
+
+
+def copy_workflow(folder):
+    """For a test that edits it."""
+    shutil.copy2(ROOT / "Snakefile", folder)
+    for name in ("config", "envs", "resources", "rules", "scripts"):
+        shutil.copytree(ROOT / name, folder / name)
 
 
 def table(path, index=None):

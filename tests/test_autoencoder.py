@@ -9,8 +9,9 @@ from sklearn.decomposition import PCA
 from genespan.autoencoder import training
 from genespan.autoencoder.device import set_up_device
 from genespan.autoencoder.features import explain_latent, unit_health
-from genespan.autoencoder.fitting import Settings, TrainingSetup, fit_split
+from genespan.autoencoder.fitting import TrainingSetup, fit_split
 from genespan.autoencoder.scoring import reconstruction_errors
+from genespan.autoencoder.settings import TrainingSettings
 from genespan.autoencoder.splits import scoring_splits
 from genespan.autoencoder.trials import final_model, heldout_trials, trial
 from genespan.autoencoder.verdict import Trials, verdicts
@@ -24,7 +25,7 @@ ARCHITECTURES = [{}, {"architecture": "dense", "hidden": [32], "activation": "ta
 def setup_of(values, **settings):
     count = len(values)
     return TrainingSetup(
-        Matrix.of(values), np.arange(count), np.full(count, -1), Settings(**settings)
+        Matrix.of(values), np.arange(count), np.full(count, -1), TrainingSettings(**settings)
     )
 
 

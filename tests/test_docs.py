@@ -7,7 +7,7 @@ import pytest
 import yaml
 from packaging.requirements import Requirement
 
-from genespan.workflow.settings import STEP_BLOCKS, expected
+from genespan.workflow.settings import blocks_of, expected
 from running import ROOT
 
 SCHEMA = yaml.safe_load((ROOT / "config/config.schema.yaml").read_text())
@@ -35,7 +35,9 @@ def setting_rows(block, prefix=""):
 
 def test_the_settings_page_is_the_schema():
     dataset = SCHEMA["properties"]["datasets"]["additionalProperties"]
-    assert all(dataset["properties"][block] == SCHEMA["properties"][block] for block in STEP_BLOCKS)
+    assert all(
+        dataset["properties"][block] == SCHEMA["properties"][block] for block in blocks_of(SCHEMA)
+    )
     page = (ROOT / "config/README.md").read_text().splitlines()
     assert [line for line in page if line.startswith("| `")] == [
         *setting_rows(dataset),

@@ -2,17 +2,19 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genespan.design import Roles
+from genespan.design import Design, Roles
 from genespan.errors import InputError
-from genespan.network.equations import build_equations
-from genespan.network.experiment import read_experiment
+from genespan.network.equations.building import build_equations
+from genespan.network.equations.experiment import read_experiment
 from planted import expression
 from saving import account_of
 
 
 def experiment_of(**columns):
     data = expression(np.zeros((len(next(iter(columns.values()))), 3)), **columns)
-    return read_experiment(data.samples, Roles(**{role: role for role in columns}), data.genes)
+    return read_experiment(
+        Design(data.samples, Roles(**{role: role for role in columns})), data.genes
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,9 @@ def test_ctrl_is_a_control_unless_it_is_spelt_as_the_gene_beside_other_controls(
     genes = pd.DataFrame({"symbol": ["G1", "CTRL"]}, ["G1", "E2"])
 
     def pushes(*targets):
-        found = read_experiment(pd.DataFrame({"target": targets}), Roles(target="target"), genes)
+        found = read_experiment(
+            Design(pd.DataFrame({"target": targets}), Roles(target="target")), genes
+        )
         return found.push.toarray().tolist()
 
     assert pushes("ctrl", "G1+ctrl") == pushes("CTRL", "G1") == [[0, 0], [-1, 0]]
@@ -73,7 +77,7 @@ def test_numbers_that_may_be_dates_are_refused(times):
 
 def test_a_listed_regulator_that_was_filtered_out_is_named():
     data = expression(np.random.default_rng(0).normal(size=(6, 3)))
-    experiment = read_experiment(data.samples, Roles(), data.genes)
+    experiment = read_experiment(Design(data.samples, Roles()), data.genes)
     equations, account = account_of(
         build_equations, data.matrix, data.genes, experiment, np.arange(6), regulators=["G2", "G9"]
     )

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from genespan.centre import Centring
-from genespan.design import Roles
+from genespan.design import Design, Roles
 from genespan.genes.selection import greedy_columns
 from genespan.matrix import Expression, Matrix
-from genespan.network.equations import build_equations
-from genespan.network.experiment import read_experiment
+from genespan.network.equations.building import build_equations
+from genespan.network.equations.experiment import read_experiment
 from genespan.network.inference import infer
 from genespan.pca.decomposition import decompose
 from genespan.pca.rank import noise_edge_rank
@@ -47,7 +47,7 @@ def findings(data, has_network):
         "panel": places[greedy_columns(centred, 8)],
     }
     genes = done.genes.iloc[centring.columns]
-    experiment = read_experiment(done.samples, Roles(), genes)
+    experiment = read_experiment(Design(done.samples, Roles()), genes)
     equations = build_equations(matrix, genes, experiment, np.arange(matrix.n_samples))
     if has_network:
         for method in ("svd", "l1"):

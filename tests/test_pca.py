@@ -5,12 +5,12 @@ from scipy import stats
 from sklearn.datasets import load_breast_cancer
 from sklearn.decomposition import PCA
 
-from genespan.associations import annotation_associations, enrichment
+from genespan.axis_tests import annotation_associations, enrichment
 from genespan.matrix import Matrix
+from genespan.new_samples.projection import judge_fit
 from genespan.pca import decomposition
 from genespan.pca.centring_effect import compare_centring
 from genespan.pca.decomposition import approximation, decompose, spectrum
-from genespan.pca.projection import judge_fit
 from genespan.pca.rank import noise_edge_rank, rank_rules, reconstruction_errors
 from planted import cell_counts, centring_of, factors
 

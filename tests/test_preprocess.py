@@ -10,11 +10,13 @@ from genespan.preprocess.pipeline import preprocess
 from genespan.preprocess.profile import check_values, likely_values, profile_matrix
 from genespan.preprocess.quality import sample_quality
 from genespan.preprocess.recipe import treat_new_samples
+from genespan.preprocess.settings import PreprocessSettings
 from planted import bulk_counts, cell_counts, expression
 
 
 def preprocessed(data, values, roles=None, **settings):
-    return preprocess(data, profile_matrix(data.matrix), roles or Roles(), values, **settings)
+    chosen = PreprocessSettings(values, **settings)
+    return preprocess(data, profile_matrix(data.matrix), roles or Roles(), chosen)
 
 
 @pytest.fixture

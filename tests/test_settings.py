@@ -1,10 +1,16 @@
 import pytest
 import yaml
 
+from genespan.autoencoder.settings import AutoencoderSettings
 from genespan.errors import InputError
-from genespan.workflow.needs import memory_need, minutes_need
-from genespan.workflow.plan import Shape, make_plan, network_blocks, seeds_of_job
-from genespan.workflow.settings import check_repeats, resolve
+from genespan.network.settings import NetworkSettings
+from genespan.network.stage import network_blocks
+from genespan.stages import STAGES
+from genespan.workflow.needs import WORK
+from genespan.workflow.plan import make_plan
+from genespan.workflow.settings import blocks_of, check_repeats, resolve
+from genespan.workflow.shape import Shape
+from genespan.workflow.stage import typed
 from running import ROOT
 
 SCHEMA, EXAMPLES = (
@@ -25,14 +31,14 @@ def test_examples_run_only_when_no_dataset_is_named():
 
 def test_a_dataset_overrides_the_top_level_key_by_key():
     liver = resolved(LIVER + "    pca: {scale: true}\npca: {scale: false, components: 7}")["liver"]
-    assert liver["pca"] == {"components": 7, "scale": True, "centre": True}
+    assert (liver["components"], liver["scale"], liver["centre"]) == (7, True, True)
 
 
 def test_ways_of_typing_that_have_one_meaning():
-    typed = LIVER.title().replace("Liver", "liver").replace("A.Tsv", "a.tsv")
-    typed += "    samples:\n    steps: PCA, genes\n"
+    loose = LIVER.title().replace("Liver", "liver").replace("A.Tsv", "a.tsv")
+    loose += "    samples:\n    steps: PCA, genes\n"
     clean = LIVER + "    steps: [pca, genes]\nnetwork: {methods: [l1], fdr: 0.01}"
-    assert resolved(typed + "network: {methods: L1, fdr: 1e-2}") == resolved(clean)
+    assert resolved(loose + "network: {methods: L1, fdr: 1e-2}") == resolved(clean)
 
 
 @pytest.mark.parametrize(
@@ -73,25 +79,41 @@ def test_steps_and_widths_that_mean_nothing_are_left_out_with_a_reason():
     few = make_plan(liver, shape(7, 14_000))
     assert few.steps == ["pca", "genes"]
     assert "it needs 30 samples to hold some out, and there are 7" in few.left_out[1]
-    assert make_plan(liver, shape(100, 8)).latent == [2]
+    assert make_plan(liver, shape(100, 8)).variants["latent"] == [2]
 
 
 def test_only_large_networks_are_scattered():
-    liver = resolved(LIVER)["liver"]
+    liver = typed(NetworkSettings, resolved(LIVER)["liver"])
     assert network_blocks(liver, shape(300, 5000)) == 1 < network_blocks(liver, shape(1000, 20_000))
 
 
 @pytest.mark.parametrize("jobs", [1, 2, 4, 7])
 def test_every_seed_is_trained_once(jobs):
-    liver = resolved(LIVER + "seed: 5")["liver"]
-    assert sorted(seed for job in range(jobs) for seed in seeds_of_job(liver, job + 1, jobs)) == [
+    liver = typed(AutoencoderSettings, resolved(LIVER + "seed: 5")["liver"])
+    assert sorted(seed for k in range(jobs) for seed in liver.seeds_of_job(k + 1, jobs)) == [
         5,
         6,
         7,
     ]
 
 
-@pytest.mark.parametrize("work", ["preprocess", "decompose", "network", "residual"])
+@pytest.mark.parametrize(
+    "work",
+    [
+        WORK["preprocess"],
+        WORK["decompose"],
+        STAGES["network"].work["network"],
+        STAGES["autoencoder"].work["residual"],
+    ],
+)
 def test_needs_grow_with_the_data_and_start_under_an_hour(work):
-    assert memory_need(work, shape(2000, 20_000)) > memory_need(work, shape(20, 2000))
-    assert minutes_need(work, shape(20, 2000)) < 20
+    assert work.megabytes(shape(2000, 20_000)) > work.megabytes(shape(20, 2000))
+    assert work.minutes(shape(20, 2000)) < 20
+
+
+def test_no_two_settings_of_a_dataset_share_a_name():
+    dataset = SCHEMA["properties"]["datasets"]["additionalProperties"]
+    blocks = blocks_of(dataset)
+    keys = [key for key in dataset["properties"] if key not in blocks]
+    keys += ["seed", *(key for block in blocks.values() for key in block["properties"])]
+    assert len(set(keys)) == len(keys)

@@ -12,11 +12,11 @@ from genespan.autoencoder.verdict import Trials
 from genespan.errors import InputError
 from genespan.files import store
 from genespan.files.h5ad import read_h5ad
-from genespan.files.results import read_table, write_table
 from genespan.files.store import FORMAT_VERSION, load, save
+from genespan.files.tables import read_table, write_table
 from genespan.network.calling import call_network
-from genespan.network.equations import Equations
-from genespan.network.results import Candidates, MethodFit
+from genespan.network.equations.model import Equations
+from genespan.network.fits import Candidates, MethodFit
 from genespan.pca.decomposition import Components
 from genespan.preprocess.profile import Profile
 from genespan.preprocess.recipe import Recipe

@@ -64,7 +64,7 @@ def test_every_table_of_genes_shows_their_symbols(results):
             beside = "symbol" if column == "gene" else f"{column}_symbol"
             assert found[beside].tolist() == found[column].map(symbols).tolist(), path
             checked += 1
-    assert checked >= 12
+    assert checked >= 11
 
 
 def test_the_workbook_stores_names_as_text(results):

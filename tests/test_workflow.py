@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 import sys
 import zipfile
 
@@ -13,7 +12,7 @@ import pytest
 
 from genespan.simulate import linear_network, measured_rates
 from planted import AWKWARD, save_matrix
-from running import ROOT, all_tables, execute, run, table
+from running import ROOT, all_tables, copy_workflow, execute, run, table
 
 COLUMNS = {
     "centre/genes.tsv": "gene mean scale",
@@ -138,15 +137,21 @@ def test_a_setting_reruns_its_step_and_what_follows(study, change, rules):
 
 
 def test_library_code_reruns_its_step_and_what_follows(study, tmp_path):
-    shutil.copy2(ROOT / "Snakefile", tmp_path)
-    for name in ("config", "envs", "resources", "rules", "scripts"):
-        shutil.copytree(ROOT / name, tmp_path / name)
+    copy_workflow(tmp_path)
     (work := tmp_path / "work").mkdir()
     config = {"datasets": {"a": study[1]["datasets"]["study"] | {"steps": ["pca", "genes"]}}}
     run(work, config, root=tmp_path)
     with (tmp_path / "scripts/genespan/genes/selection.py").open("a") as file:
-        file.write("# edited\n")
+        file.write("import genespan.extra\nfrom genespan.genes import more\n")
+    extras = [tmp_path / "scripts/genespan/extra.py", tmp_path / "scripts/genespan/genes/more.py"]
+    for path in extras:
+        path.touch()
     assert planned(work, config, tmp_path) == {"select_panel", "draw_genes"} | CLOSING
+    run(work, config, root=tmp_path, env={"PYTHONPATH": str(tmp_path / "scripts")})
+    for path in extras:  # whatever the form of the import
+        path.write_text("# edited\n")
+        assert planned(work, config, tmp_path) == {"select_panel", "draw_genes"} | CLOSING
+        path.write_text("")
 
 
 def test_exact_rates_give_the_planted_weights_in_any_number_of_blocks(tmp_path):

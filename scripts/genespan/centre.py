@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from genespan.labels import with_symbols
 from genespan.matrix import Block, Matrix, dense, gene_moments
 
 
@@ -50,8 +51,9 @@ class Centring:
         mean = table["mean"].to_numpy(float) if centre else np.zeros(len(table))
         return cls(genes.get_indexer(table.index), mean, table["scale"].to_numpy(float))
 
-    def table(self, genes: pd.Index) -> pd.DataFrame:
-        return pd.DataFrame({"mean": self.mean, "scale": self.scale}, index=genes[self.columns])
+    def table(self, genes: pd.DataFrame) -> pd.DataFrame:
+        table = pd.DataFrame({"mean": self.mean, "scale": self.scale}, genes.index[self.columns])
+        return with_symbols(table, genes)
 
     def apply(self, block: Block) -> np.ndarray:
         """Centre and scale a block of the analysed genes."""

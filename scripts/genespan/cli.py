@@ -10,6 +10,7 @@ from pathlib import Path
 from genespan.errors import InputError, concerning
 from genespan.version import VERSION
 from genespan.workflow.inputs import find_files
+from genespan.workflow.shipped import workflow_root
 
 CONFIG = Path("config.yaml")
 VALUES = ("counts", "abundance", "transformed")
@@ -30,12 +31,6 @@ datasets:
     # steps: [pca, genes, network, autoencoder]
 # Every setting is described in {reference}
 """
-
-
-def workflow_root() -> Path:
-    """Beside the library in a wheel; above it in a checkout."""
-    packages = Path(__file__).parents[1]
-    return packages.parent if (packages / "job.py").exists() else packages / "genespan_workflow"
 
 
 def _likely_values(matrix: str, samples: str | None) -> str:

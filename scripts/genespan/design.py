@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,22 @@ from genespan.names import column_position, find_column
 
 # Where several files make one dataset, this annotation says which a sample came from.
 FILE_ANNOTATION = "file"
+MOST_CODED_LEVELS = 12
+
+
+def is_factor(column: pd.Series) -> bool:
+    """Labels, or a few repeated whole numbers, as batches are often coded."""
+    if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
+        return True
+    values = column.dropna().to_numpy(dtype=float)
+    levels = len(np.unique(values))
+    return levels <= min(MOST_CODED_LEVELS, len(values) / 2) and bool((values % 1 == 0).all())
+
+
+def is_informative(column: pd.Series) -> bool:
+    """It varies, and is not a name for nearly every sample."""
+    levels, present = column.nunique(), column.count()
+    return levels > 1 and present > 2 and (levels <= 0.7 * present or not is_factor(column))
 
 
 @dataclass(frozen=True)
@@ -56,11 +73,6 @@ class Roles:
         for name in self.protect or ():
             find_column(samples, name, "design.protect")
 
-    def factors(self, samples: pd.DataFrame) -> tuple[str, ...]:
-        """The columns that hold labels, even where those are numbers."""
-        roles = (role for role in ("series", "batch", "group", "label") if getattr(self, role))
-        return tuple(str(self.column(role, samples).name) for role in roles)
-
     def known_batches(self, annotations: Sequence[pd.DataFrame]) -> pd.Series:
         """New samples' batches, from the first table that has them. The last has every sample."""
         batches = pd.Series(np.nan, index=annotations[-1].index, dtype=object)
@@ -70,9 +82,28 @@ class Roles:
         return batches
 
 
-def holdout_groups(samples: pd.DataFrame, roles: Roles) -> np.ndarray:
-    """Codes of the samples that must be held out together: a group, or else a series."""
-    codes, _ = pd.factorize(roles.column("group" if roles.group else "series", samples))
-    alone = codes < 0
-    codes[alone] = codes.max() + 1 + np.arange(alone.sum())
-    return codes
+@dataclass(frozen=True)
+class Design:
+    """The sample annotations under their roles."""
+
+    samples: pd.DataFrame
+    roles: Roles = field(default_factory=Roles)
+
+    def column(self, role: str) -> pd.Series:
+        return self.roles.column(role, self.samples)
+
+    @property
+    def factors(self) -> tuple[str, ...]:
+        """The columns that hold labels, even where those are numbers."""
+        roles = (
+            role for role in ("series", "batch", "group", "label") if getattr(self.roles, role)
+        )
+        return tuple(str(self.column(role).name) for role in roles)
+
+    @cached_property
+    def holdout_groups(self) -> np.ndarray:
+        """Codes of the samples that must be held out together: a group, or else a series."""
+        codes, _ = pd.factorize(self.column("group" if self.roles.group else "series"))
+        alone = codes < 0
+        codes[alone] = codes.max() + 1 + np.arange(alone.sum())
+        return codes

@@ -19,8 +19,9 @@ class InputError(Exception):
 
 
 @contextmanager
-def concerning(path: str | Path | None) -> Iterator[None]:
-    """Name `path` in the account, and in any InputError that does not name a file yet."""
+def concerning(source: object) -> Iterator[None]:
+    """If `source` is a path, name it in the account and in any InputError that names none yet."""
+    path = source if isinstance(source, str | Path) else None
     token = CURRENT_FILE.set(str(path) if path else None)
     try:
         yield

@@ -1,12 +1,13 @@
 """Threads over pieces of work that release the interpreter lock."""
 
-import logging
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
+
+from genespan.log import log
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -40,5 +41,5 @@ def with_progress(items: Iterable[Item], total: int, task: str) -> Iterator[Item
     for done, item in enumerate(items, start=1):
         yield item
         if time.monotonic() - last > SECONDS_BETWEEN_PROGRESS:
-            logging.info(f"{task}: {done / total:.0%}")
+            log.info(f"{task}: {done / total:.0%}")
             last = time.monotonic()

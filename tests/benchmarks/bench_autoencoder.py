@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from genespan.autoencoder.fitting import Settings, TrainingSetup
+from genespan.autoencoder.fitting import TrainingSetup
+from genespan.autoencoder.settings import TrainingSettings
 from genespan.autoencoder.splits import scoring_splits
 from genespan.autoencoder.trials import trial
 from genespan.files.h5ad import read_h5ad
@@ -30,7 +31,7 @@ def against_dense(folder):
     groups = np.arange(matrix.n_samples)
 
     def trained(architecture):
-        settings = Settings(architecture, top_genes=10_000)
+        settings = TrainingSettings(architecture, top_genes=10_000)
         setup = TrainingSetup(matrix, groups, np.full(len(groups), -1), settings)
         seconds, result = timed(lambda: trial(setup, scoring_splits(groups, 0)[0], 10, 0, 0))
         return seconds, result.tests["autoencoder"].mean() / 10_000

@@ -12,7 +12,7 @@ from scipy import linalg, sparse
 from sklearn.decomposition import PCA
 
 from genespan.centre import Centring
-from genespan.design import Roles, holdout_groups
+from genespan.design import Design, Roles
 from genespan.files.h5ad import read_h5ad
 from genespan.genes.panel import PanelSettings, choose, panel_curves, splits
 from genespan.genes.selection import greedy_columns
@@ -93,7 +93,7 @@ def panel(folder):
         watched_run(folder, block, "preprocess/expression.h5ad")
         expression = read_h5ad(folder / "results/a/preprocess/expression.h5ad")
         matrix = expression.matrix.in_memory()
-        groups = holdout_groups(expression.samples, Roles(**block.get("design", {})))
+        groups = Design(expression.samples, Roles(**block.get("design", {}))).holdout_groups
         kept, variable, totals = [], [], []
         for split in splits(matrix, groups, settings, 1):
             orders = (

@@ -12,8 +12,9 @@ import pandas as pd
 
 from genespan.files.h5ad import write_h5ad
 from genespan.matrix import Expression, Matrix
-from genespan.workflow.needs import memory_need
-from genespan.workflow.plan import Shape
+from genespan.stages import STAGES
+from genespan.workflow.needs import WORK
+from genespan.workflow.shape import Shape
 from measuring import goal, speed_goal, watched, watched_run
 from planted import bulk_counts, cell_counts, names, save_matrix
 from running import ROOT, table
@@ -73,8 +74,9 @@ def kinds_of_work():
     """Each rule's kind of work, as the rules state it."""
     text = "".join(path.read_text() for path in ROOT.glob("rules/*.smk"))
     rules = re.split(r"^(?:rule|checkpoint) ", text, flags=re.MULTILINE)[1:]
-    found = (re.match(r'(\w+):.*?memory_for\("(\w+)"', rule, re.DOTALL) for rule in rules)
-    return {match[1]: match[2].replace("training", "residual") for match in found if match}
+    found = (re.match(r'(\w+):.*?memory_for\((?:setting\()?"(\w+)"', r, re.DOTALL) for r in rules)
+    kinds = WORK | {kind: work for stage in STAGES.values() for kind, work in stage.work.items()}
+    return {m[1]: kinds[m[2].replace("architecture", "residual")] for m in found if m}
 
 
 INPUTS = {
@@ -103,14 +105,16 @@ def rules(folder):
                 if re.fullmatch(rf"{stems}(_.*)?", path.stem)
             ]
             column[f"`{rule}`"] = f"{sum(table(job)['s'][0] for job in jobs):.0f} s, {peak:,.0f} MB"
-            used += [(peak / memory_need(work[rule], shape), rule)] if rule in work else []
+            used += [(peak / work[rule].megabytes(shape), rule)] if rule in work else []
         columns[title] = column | {
             "**Whole run**": f"**{run.seconds:.0f} s, {run.peak_mb:,.0f} MB**",
             "Largest share used of the memory asked for": "{:.0%} (`{}`)".format(*max(used)),
         }
         print(title, columns[title], flush=True)
         shutil.rmtree(project)
-    order = [f"`{rule}`" for rule in ("read_matrix", *sorted(work))] + list(columns[title])[-2:]
+    order = [f"`{rule}`" for rule in ("read_matrix", "check_inputs", *sorted(work))] + list(
+        columns[title]
+    )[-2:]
     return (
         pd.DataFrame(columns)
         .reindex(order)

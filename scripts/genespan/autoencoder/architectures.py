@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import keras
 import numpy as np
-from keras import layers
 
+from genespan.autoencoder.backend import keras
 from genespan.autoencoder.encoder import Encoder, InputSpace
 
 BRANCH_WIDTHS = (32, 192)
@@ -38,7 +37,7 @@ def _half(architecture: Architecture, widths: Sequence[int], name: str, policy: 
     """Layers from widths[0] to widths[-1]; a residual half adds a fixed linear path to them."""
     values = start = keras.Input((widths[0],))
     for depth, width in enumerate(widths[1:-1]):
-        values = layers.Dense(
+        values = keras.layers.Dense(
             width,
             architecture.activation,
             kernel_initializer="zeros",
@@ -46,12 +45,12 @@ def _half(architecture: Architecture, widths: Sequence[int], name: str, policy: 
             name=f"layer{depth}",
         )(values)
     # The last layer stays in full precision, and with it the code and the loss.
-    values = layers.Dense(widths[-1], kernel_initializer="zeros", name=f"layer{len(widths) - 2}")(
-        values
-    )
+    values = keras.layers.Dense(
+        widths[-1], kernel_initializer="zeros", name=f"layer{len(widths) - 2}"
+    )(values)
     if architecture.is_residual:
-        linear = layers.Dense(widths[-1], use_bias=False, trainable=False, name="linear")
-        values = layers.Add()([values, linear(start)])
+        linear = keras.layers.Dense(widths[-1], use_bias=False, trainable=False, name="linear")
+        values = keras.layers.Add()([values, linear(start)])
     return keras.Model(start, values, name=name)
 
 
@@ -100,9 +99,11 @@ class KerasNetwork:
         copy.encoder.set_weights(self.encoder.get_weights())
         copy.decoder.set_weights(self.decoder.get_weights())
         mean, spread = space.centring.mean, space.centring.scale * space.spread
-        into = [layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist())]
+        into = [keras.layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist())]
         back = [
-            layers.Normalization(mean=mean.tolist(), variance=(spread**2).tolist(), invert=True)
+            keras.layers.Normalization(
+                mean=mean.tolist(), variance=(spread**2).tolist(), invert=True
+            )
         ]
         if space.loadings is not None:
             into.append(_fixed_product(space.loadings))
@@ -114,8 +115,8 @@ class KerasNetwork:
         return keras.Model(genes, decoder(encoder(genes)), name="autoencoder")
 
 
-def _fixed_product(kernel: np.ndarray) -> layers.Dense:
-    layer = layers.Dense(kernel.shape[1], use_bias=False, trainable=False)
+def _fixed_product(kernel: np.ndarray) -> keras.layers.Dense:
+    layer = keras.layers.Dense(kernel.shape[1], use_bias=False, trainable=False)
     layer.build((None, len(kernel)))
     layer.set_weights([kernel])
     return layer

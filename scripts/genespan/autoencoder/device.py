@@ -1,12 +1,10 @@
 """Where training runs. This is the only module that speaks to TensorFlow itself."""
 
-import logging
 import os
 from contextlib import suppress
 
-import keras
-import tensorflow as tf
-
+from genespan.autoencoder.backend import keras, tf
+from genespan.log import log
 from genespan.parallel import thread_count
 
 GPU_VARIABLES = ("CUDA_VISIBLE_DEVICES", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS")
@@ -24,9 +22,9 @@ def set_up_device() -> None:
         tf.config.threading.set_inter_op_parallelism_threads(1)
         for gpu in gpus:
             tf.config.experimental.set_memory_growth(gpu, True)
-    logging.info(f"Training on {gpus[0].name if gpus else 'the CPU'}.")
+    log.info(f"Training on {gpus[0].name if gpus else 'the CPU'}.")
     if not gpus and any(os.environ.get(name, "") not in ("", "-1") for name in GPU_VARIABLES):
-        logging.warning(
+        log.warning(
             "This job was given a GPU, but TensorFlow cannot use it, so it trains on the CPU. "
             "Install the `cuda` extra or, under conda, set `cuda: true`."
         )

@@ -1,6 +1,6 @@
 """One training on one split, beside PCA fitted to the very same samples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -11,25 +11,17 @@ import pandas as pd
 from genespan.autoencoder.architectures import Architecture, KerasNetwork
 from genespan.autoencoder.device import precision_policy
 from genespan.autoencoder.encoder import InputSpace
+from genespan.autoencoder.settings import TrainingSettings
 from genespan.autoencoder.splits import Split
 from genespan.autoencoder.training import DENSE, RESIDUAL, Trainer
 from genespan.centre import Centring
-from genespan.design import Roles, holdout_groups
+from genespan.design import Design
 from genespan.errors import InputError
 from genespan.matrix import Expression, Matrix
 from genespan.pca.decomposition import Components, decompose
 
 WORKING_COMPONENTS = 96
 MOST_WEIGHTS = 400_000_000
-
-
-@dataclass(frozen=True)
-class Settings:
-    architecture: str = "residual"
-    hidden: Sequence[int] = (5000, 1000)
-    activation: str = "relu"
-    top_genes: int | str = 2000
-    scale: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,13 +35,12 @@ class TrainingSetup:
     matrix: Matrix
     groups: np.ndarray
     labels: np.ndarray
-    settings: Settings
+    settings: TrainingSettings
     _compiled: dict[Architecture, Trainer] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
-    def of(cls, expression: Expression, roles: Roles, settings: Settings) -> Self:
-        groups = holdout_groups(expression.samples, roles)
-        labels, _ = pd.factorize(roles.column("label", expression.samples))
+    def of(cls, expression: Expression, design: Design, settings: TrainingSettings) -> Self:
+        groups, (labels, _) = design.holdout_groups, pd.factorize(design.column("label"))
         return cls(expression.matrix.kept_if_small(), groups, labels, settings)
 
     def trainer(self, inputs: int, latent: int) -> Trainer:

@@ -1,16 +1,16 @@
 """Denoising training with early stopping, resumable after a kill."""
 
-import logging
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import keras
 import numpy as np
 
 from genespan.autoencoder.architectures import KerasNetwork
+from genespan.autoencoder.backend import keras
 from genespan.errors import InputError
+from genespan.log import log
 from genespan.matrix import Matrix
 
 SECONDS_BETWEEN_CHECKPOINTS = 30
@@ -113,7 +113,7 @@ class Trainer:
         state = [*self.model.variables, *self.model.optimizer.variables]
         for variable, value in zip(state, arrays[count:], strict=True):
             variable.assign(value)
-        logging.info(f"Resuming from the checkpoint at epoch {len(training) - 1}.")
+        log.info(f"Resuming from the checkpoint at epoch {len(training) - 1}.")
         return Progress(arrays[:count], training.tolist(), validation.tolist(), *counters.tolist())
 
     def fit(
@@ -166,7 +166,7 @@ class Trainer:
             progress.training.append(loss)
             progress.validation.append(score)
             if checkpoint and time.monotonic() - saved > SECONDS_BETWEEN_CHECKPOINTS:
-                logging.info(f"Epoch {epoch}: training loss {loss:.4g}, validation {score:.4g}")
+                log.info(f"Epoch {epoch}: training loss {loss:.4g}, validation {score:.4g}")
                 self._save(checkpoint, progress)
                 saved = time.monotonic()
         self.model.set_weights(progress.best_weights)

@@ -5,14 +5,13 @@ The caller gives each matrix and settings a folder of its own, and removes it wh
 Without a folder, nothing is written.
 """
 
-import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-import keras
 import pandas as pd
 
+from genespan.autoencoder.backend import keras
 from genespan.autoencoder.encoder import Encoder
 from genespan.autoencoder.fitting import TrainingSetup, fit_split
 from genespan.autoencoder.scoring import label_agreement, reconstruction_errors
@@ -20,6 +19,7 @@ from genespan.autoencoder.splits import Split, final_split, scoring_splits
 from genespan.autoencoder.verdict import FINAL_FOLD, Trials
 from genespan.centre import Centring
 from genespan.files.store import load, save
+from genespan.log import log
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def trial(
     tests = reconstruction_errors(fitted).assign(group=setup.groups[split.test])
     tests = tests.join(label_agreement(fitted, setup.labels))
     retained = 1 - tests[["autoencoder", "pca"]].sum() / tests["total"].sum()
-    logging.info(
+    log.info(
         f"Width {latent}, seed {seed}, fold {fold}: kept {retained['autoencoder']:.3f} against "
         f"PCA's {retained['pca']:.3f} after {len(fitted.losses) - 1} epochs"
     )

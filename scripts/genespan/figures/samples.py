@@ -5,7 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from genespan.associations import is_factor, leading_annotation
+from genespan.associations import leading_annotation
+from genespan.design import is_factor
 from genespan.figures.style import BLUE, COLOURS, GREY, RED, name_rows, new_axes, shortened
 from genespan.labels import largest_groups
 from genespan.sampling import subsample

@@ -7,8 +7,12 @@ Null statistics come from shuffling a few genes and refitting the decomposition 
 import numpy as np
 import pandas as pd
 from scipy import linalg
+from scipy.stats import false_discovery_control
 
-from genespan.associations import adjusted
+from genespan.labels import with_symbols
+from genespan.matrix import Expression
+from genespan.pca.decomposition import Components
+from genespan.sampling import subsample
 
 NULL_GENES = 10_000
 SHUFFLED_SHARE = 0.05
@@ -74,6 +78,21 @@ def jackstraw(centred: np.ndarray, genes: pd.Index, rank: int, seed: int) -> pd.
     tables = []
     for k in range(rank):
         p_values = (1 + len(null) - np.searchsorted(null[:, k], observed[:, k])) / (1 + len(null))
-        columns = {"component": f"PC{k + 1}", "p_value": p_values, "q_value": adjusted(p_values)}
+        columns = {
+            "component": f"PC{k + 1}",
+            "p_value": p_values,
+            "q_value": false_discovery_control(p_values),
+        }
         tables.append(pd.DataFrame({"gene": genes, **columns, "r_squared": observed[:, k]}))
     return pd.concat(tables, ignore_index=True)
+
+
+def tied_genes(
+    expression: Expression, components: Components, rank: int, seed: int
+) -> pd.DataFrame:
+    """The jackstraw for the analysed genes, on the components above the noise."""
+    centring = components.centring
+    some = centring.array(expression.matrix.samples(subsample(len(expression.samples), seed)))
+    genes = expression.genes.index[centring.columns]
+    tests = jackstraw(some, genes, min(rank, len(components.names)), seed)
+    return with_symbols(tests, expression.genes)

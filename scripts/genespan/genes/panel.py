@@ -7,11 +7,15 @@ import numpy as np
 import pandas as pd
 
 from genespan.centre import Centring
+from genespan.design import Design
 from genespan.genes.decoder import heldout_errors
 from genespan.genes.selection import greedy_columns, winsorise
-from genespan.matrix import Matrix
+from genespan.genes.settings import GenesSettings
+from genespan.labels import with_symbols
+from genespan.matrix import Expression, Matrix
+from genespan.names import require_genes
 from genespan.pca.decomposition import decompose
-from genespan.sampling import assign_folds
+from genespan.sampling import assign_folds, subsample
 
 FOLDS = 5
 SUBSTITUTES = 5
@@ -138,4 +142,23 @@ def find_panel(
         }
     )
     barred = np.flatnonzero(np.isin(centring.columns, settings.exclude))
-    return Panel(table, curves, substitutes(centred, panel, barred, genes.index))
+    return Panel(
+        table, curves, with_symbols(substitutes(centred, panel, barred, genes.index), genes)
+    )
+
+
+def panel_of(expression: Expression, design: Design, settings: GenesSettings) -> Panel:
+    def positions(key: str) -> np.ndarray:
+        problem = f"`genes.{key}` names genes that are not in the matrix, or were dropped"
+        return pd.unique(require_genes(getattr(settings, key), expression.genes, problem))
+
+    constraints = PanelSettings(
+        settings.panel_size,
+        settings.top_genes,
+        settings.scale,
+        positions("include"),
+        positions("exclude"),
+    )
+    rows = subsample(len(expression.samples), settings.seed)
+    matrix, groups = expression.matrix.samples(rows), design.holdout_groups[rows]
+    return find_panel(matrix, expression.genes, groups, constraints, settings.seed)

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from genespan.network.equations import Equations
+from genespan.labels import with_symbols
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import LEAST_CALLABLE_SCORE, decoy_rounds
-from genespan.network.results import Candidates, MethodFit
+from genespan.network.fits import Candidates, MethodFit
 
 OWN_ERROR_SHARE = 0.2
 UNSEEN_FALSE_EDGES = 0.15
@@ -88,3 +89,10 @@ def hubs(edges: pd.DataFrame) -> pd.DataFrame:
     table["repressed"] = table["targets"] - table["activated"]
     table["regulators"] = edges["target"].value_counts().reindex(table.index, fill_value=0)
     return table.sort_values("targets", ascending=False, kind="stable").reset_index()
+
+
+def edge_tables(network: CalledNetwork, genes: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The tables that users get, under the names of their files."""
+    tables = {"edges": network.edges, "ranking": network.ranking, "decay": network.decay}
+    tables["hubs"] = hubs(network.edges)
+    return {name: with_symbols(table, genes) for name, table in tables.items()}

@@ -8,13 +8,13 @@ import pandas as pd
 
 from genespan.network.algebra import serial_blas
 from genespan.network.calling import CalledNetwork, call_network
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import LEAST_CALLABLE_SCORE, Estimator, chunks
 from genespan.network.exact.l1 import has_exact_solutions, l1_estimator
 from genespan.network.exact.svd import svd_estimator
+from genespan.network.fits import Candidates, MethodFit
 from genespan.network.posterior.estimator import posterior_estimator
 from genespan.network.posterior.prior import fit_prior
-from genespan.network.results import Candidates, MethodFit
 from genespan.parallel import ordered_map, with_progress
 
 # Edges that score above this are kept even beyond `max_edges`, because they may be called.

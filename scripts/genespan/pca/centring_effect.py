@@ -15,6 +15,7 @@ COMPARED = 10
 
 def compare_centring(matrix: Matrix, centring: Centring) -> pd.DataFrame:
     """For each k: both decompositions' k-th vectors, and the largest angle between their spans."""
+    matrix = matrix.genes(centring.columns).kept_if_small()
     centred = decompose(matrix, centring, COMPARED)
     plain = decompose(matrix, replace(centring, mean=0 * centring.mean), COMPARED)
     count = min(len(centred.singular_values), len(plain.singular_values))

@@ -52,6 +52,9 @@ class Components:
             scores[rows] = part
         return scores
 
+    def table(self, matrix: Matrix, samples: pd.Index) -> pd.DataFrame:
+        return pd.DataFrame(self.scores(matrix), samples, list(self.names))
+
 
 def _centred(matrix: Matrix, centring: Centring) -> np.ndarray:
     values = matrix.to_array()

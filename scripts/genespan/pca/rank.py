@@ -1,8 +1,15 @@
 """How many components are signal, by several rules."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 from scipy import linalg
+
+from genespan.centre import Centring
+from genespan.matrix import Matrix
+from genespan.pca.decomposition import spectrum
+from genespan.sampling import subsample
 
 RULE_SHARE = 0.95
 TRACY_WIDOM_MARGIN = 4.0
@@ -134,3 +141,28 @@ def reconstruction_errors(values: np.ndarray, shape: tuple[int, int]) -> pd.Data
     return pd.DataFrame(
         {"rank": np.arange(len(left)), **errors, "variance_retained": 1 - left / left[0]}
     )
+
+
+@dataclass(frozen=True)
+class Rank:
+    """The recommended `rank`, each rule's answer, and how many `samples` they rest on."""
+
+    rank: int
+    rules: dict[str, int]
+    samples: int
+
+
+@dataclass(frozen=True)
+class RankChoice:
+    rank: Rank
+    reconstruction: pd.DataFrame
+
+
+def choose_rank(matrix: Matrix, centring: Centring, seed: int) -> RankChoice:
+    """For a preprocessed matrix of all kept genes."""
+    analysed = matrix.genes(centring.columns)
+    values = spectrum(analysed, centring)
+    some = centring.array(matrix.samples(subsample(matrix.n_samples, seed)))
+    rules = rank_rules(values, analysed.shape, some, seed)
+    rank = Rank(rules["noise_edge"], rules, len(some))
+    return RankChoice(rank, reconstruction_errors(values, analysed.shape))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from genespan.associations import design_columns, explained_share, is_factor, is_informative
-from genespan.design import FILE_ANNOTATION, Roles
+from genespan.axis_tests import design_columns, explained_share
+from genespan.design import FILE_ANNOTATION, Roles, is_factor, is_informative
 from genespan.errors import InputError, listed
 from genespan.matrix import Matrix, dense
 from genespan.names import find_column

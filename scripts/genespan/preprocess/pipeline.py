@@ -1,18 +1,19 @@
 """The preprocessing steps in order, with an account of every gene and sample."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from genespan.centre import most_variable
-from genespan.design import Roles, holdout_groups
+from genespan.design import Design, Roles
 from genespan.errors import InputError, listed
+from genespan.log import log
 from genespan.matrix import Expression, Matrix, gene_moments
 from genespan.preprocess.batch import fit_batch_effects
-from genespan.preprocess.profile import Profile
+from genespan.preprocess.profile import Profile, check_values
 from genespan.preprocess.recipe import MOST_MISSING_SHARE, Recipe, fill_gaps, merge_repeats
+from genespan.preprocess.settings import PreprocessSettings
 from genespan.preprocess.transform import DESCRIPTIONS, choose_method, fit_transform
 
 MOST_MISSING_IN_SAMPLE = 0.5
@@ -20,13 +21,13 @@ CONSTANT = 1e-24
 
 
 @dataclass(frozen=True)
-class Preprocessed:
+class Preprocessing:
     expression: Expression
     recipe: Recipe
     sample_fates: pd.DataFrame
     gene_fates: pd.DataFrame
 
-    def summary(self, roles: Roles) -> dict:
+    def summary(self, design: Design) -> dict:
         matrix, method = self.expression.matrix, self.recipe.transform.method
         detected = self.sample_fates["detected"].sum()
         return {
@@ -34,7 +35,7 @@ class Preprocessed:
             "genes": matrix.n_genes,
             "stored": detected if matrix.is_sparse else matrix.n_samples * matrix.n_genes,
             "analysed": self.expression.genes["highly_variable"].sum(),
-            "groups": len(np.unique(holdout_groups(self.expression.samples, roles))),
+            "groups": len(np.unique(design.holdout_groups)),
             "normalisation": method,
             "description": DESCRIPTIONS[method],
             "sample_fates": self.sample_fates["fate"].value_counts().to_dict(),
@@ -53,7 +54,7 @@ def _sample_fates(names: pd.Index, profile: Profile, values: str) -> pd.DataFram
         "dropped: missing"
     )
     for reason in sorted(set(fate) - {"kept"}):
-        logging.warning(f"Samples {reason}: {listed(names[fate == reason])}.")
+        log.warning(f"Samples {reason}: {listed(names[fate == reason])}.")
     if (fate == "kept").sum() < 2:
         raise InputError(
             f"{(fate == 'kept').sum()} sample with values is too few to compare. Add samples, "
@@ -79,25 +80,22 @@ def _gene_fates(
     table.loc[read.index.duplicated(), "fate"] = "merged"
     dates = read.index[read.index.str.fullmatch(r"\d{1,2}-(Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d.*")]
     if len(dates):
-        logging.warning(f"A spreadsheet has turned gene names into dates: {listed(dates)}.")
+        log.warning(f"A spreadsheet has turned gene names into dates: {listed(dates)}.")
     return table
 
 
 def preprocess(
-    read: Expression,
-    profile: Profile,
-    roles: Roles,
-    values: str,
-    normalisation: str = "auto",
-    top_genes: int | str = 2000,
-) -> Preprocessed:
+    read: Expression, profile: Profile, roles: Roles, settings: PreprocessSettings
+) -> Preprocessing:
+    values = settings.values
+    check_values(profile, values, settings.has_equations)
     sample_fates = _sample_fates(read.samples.index, profile, values)
     rows = np.flatnonzero(sample_fates["fate"] == "kept")
     merged, codes = merge_repeats(read, values)
     raw, samples = merged.matrix.samples(rows), read.samples.iloc[rows]
 
-    method = choose_method(profile, values, normalisation)
-    logging.info(f"Normalisation: {method} ({DESCRIPTIONS[method]}).")
+    method = choose_method(profile, values, settings.normalisation)
+    log.info(f"Normalisation: {method} ({DESCRIPTIONS[method]}).")
     gene_totals = np.bincount(codes, profile.gene_total)
     transform, factors = fit_transform(raw, method, profile.sample_total[rows], gene_totals)
     sample_fates["size_factor"] = pd.Series(factors, index=samples.index)
@@ -126,10 +124,10 @@ def preprocess(
         matrix = effects.remove(matrix, roles.column("batch", samples))
         means, variances = gene_moments(matrix)
 
-    chosen = np.isin(np.arange(len(kept)), most_variable(variances, top_genes))
+    chosen = np.isin(np.arange(len(kept)), most_variable(variances, settings.top_genes))
     genes = merged.genes.iloc[kept].assign(mean=means, variance=variances, highly_variable=chosen)
     analysed = np.isin(np.arange(len(fate)), kept[chosen])
-    return Preprocessed(
+    return Preprocessing(
         Expression(matrix, samples, genes),
         Recipe(values, merged.genes, transform, kept, fill, effects),
         sample_fates,

@@ -1,6 +1,5 @@
 """What preprocessing fitted, and the same treatment for samples that it has not seen."""
 
-import logging
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from genespan.errors import InputError, listed
+from genespan.log import log
 from genespan.matrix import Block, Expression, Matrix, dense, stored_values, with_values
 from genespan.names import find_genes, require_distinct
 from genespan.preprocess.batch import BatchEffects
@@ -28,7 +28,7 @@ class Recipe:
     batch: BatchEffects | None
 
 
-def merge_repeats(expression: Expression, values: str) -> tuple[Expression, np.ndarray]:
+def merge_repeats(expression: Expression, values: str | None) -> tuple[Expression, np.ndarray]:
     """Sum the rows of a repeated id, or average transformed ones. Also gives each row's gene."""
     codes, ids = pd.factorize(expression.genes.index)
     if len(ids) == len(codes):
@@ -97,7 +97,7 @@ def treat_new_samples(
         new.matrix, source[columns][~absent[columns]], absent[columns].sum(), recipe.values
     )
     if len(mostly_empty := new.samples.index[lacking > MOST_MISSING_SHARE * len(columns)]):
-        logging.warning(
+        log.warning(
             f"These new samples lack over {MOST_MISSING_SHARE:.0%} of the analysed genes, so their "
             f"scores mean little: {listed(mostly_empty)}."
         )

@@ -1,14 +1,14 @@
 """Sample annotations, as numbers or as labels."""
 
-import logging
 from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
 from genespan.account import record
-from genespan.associations import is_factor
+from genespan.design import is_factor
 from genespan.errors import InputError
+from genespan.log import log
 from genespan.names import one_line
 from genespan.reading.numbers import Cells, Notation
 
@@ -69,7 +69,7 @@ def _leave_out(column: pd.Series, is_stray: np.ndarray) -> None:
     left = column.count() - len(strays)
     reason = f"not a finite number, so '{column.name}' is tested on {left:,} samples"
     if entry := record("value", strays, "taken as missing", reason):
-        logging.warning(str(entry))
+        log.warning(str(entry))
 
 
 def _without_stray_words(column: pd.Series) -> pd.Series:

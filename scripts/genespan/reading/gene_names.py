@@ -15,6 +15,7 @@ from genespan.names import gene_key
 from genespan.reading.layout import NO_NAME, gene_table
 from genespan.reading.lists import read_list
 from genespan.reading.numbers import Cells
+from genespan.reading.text import Source
 from genespan.reading.vocabulary import ENSEMBL_GENE, GENES, SYMBOLS, TRANSCRIPT, is_named
 
 ANNOTATION_SUFFIXES = {".gtf", ".gff", ".gff3"}
@@ -57,9 +58,9 @@ def _from_annotation(path: str | Path) -> pd.DataFrame:
     return pd.concat(pieces)
 
 
-def _from_table(path: str | Path, ids: pd.Index) -> pd.DataFrame:
+def _from_table(source: Source, ids: pd.Index) -> pd.DataFrame:
     """The column that holds the most of the ids, and the one that holds their symbols."""
-    cells, keys = read_list(path), set(ids.map(gene_key))
+    cells, keys = read_list(source), set(ids.map(gene_key))
     headed = [
         column
         for pattern in (SYMBOLS, GENES)
@@ -99,8 +100,12 @@ def with_names(genes: pd.DataFrame, pairs: pd.DataFrame) -> pd.DataFrame:
     return gene_table(genes.index, symbols.where(symbols.notna(), genes["symbol"].to_numpy()))
 
 
-def read_gene_names(path: str | Path, genes: pd.DataFrame) -> pd.DataFrame:
-    with concerning(path):
-        is_annotation = ANNOTATION_SUFFIXES & {suffix.lower() for suffix in Path(path).suffixes}
-        pairs = _from_annotation(path) if is_annotation else _from_table(path, genes.index)
+def read_gene_names(source: Source, genes: pd.DataFrame) -> pd.DataFrame:
+    with concerning(source):
+        if isinstance(source, str | Path) and ANNOTATION_SUFFIXES & set(
+            Path(str(source).lower()).suffixes
+        ):
+            pairs = _from_annotation(source)
+        else:
+            pairs = _from_table(source, genes.index)
         return with_names(genes, pairs)

@@ -1,6 +1,7 @@
 """Gene sets in GMT form: on each line a name, a description, and the members."""
 
 import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,16 @@ def sets_of_genes(sets: dict[str, list[str]], genes: pd.DataFrame) -> dict[str, 
     }
 
 
-def read_gene_sets(path: str | Path, genes: pd.DataFrame) -> dict[str, pd.Index]:
+def read_gene_sets(
+    path: str | Path | Mapping[str, Iterable[str]] | None, genes: pd.DataFrame
+) -> dict[str, pd.Index]:
+    """From a file, or from each set's members."""
+    if path is None:
+        return {}
+    if isinstance(path, Mapping):
+        return sets_of_genes(
+            {name: list(map(str, members)) for name, members in path.items()}, genes
+        )
     with concerning(path):
         rows = _rows(path)
         record_skipped((r for r in rows if r.is_comment or len(r.trimmed) < 3), "not a gene set")

@@ -1,6 +1,5 @@
 """Several files as one dataset: all of their samples, on the genes that they share."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +10,7 @@ import pandas as pd
 from genespan.account import record, set_aside
 from genespan.design import FILE_ANNOTATION
 from genespan.errors import InputError, concerning, listed
+from genespan.log import log
 from genespan.matrix import Expression, Matrix
 from genespan.names import gene_key
 from genespan.reading.annotations import storable_name
@@ -95,5 +95,5 @@ def join_parts(parts: Sequence[Part]) -> Expression:
         matrices.append(part.expression.matrix.genes(found[is_shared]))
         lost.extend(part.expression.genes.index.delete(found[is_shared]))
     if entry := set_aside("gene", dict.fromkeys(lost), "not in every file"):
-        logging.warning(str(entry))
+        log.warning(str(entry))
     return Expression(Matrix.stacked(matrices), _annotations(parts), genes[is_shared])

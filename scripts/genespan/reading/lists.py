@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from genespan.account import set_aside
 from genespan.errors import InputError, concerning, with_nearest
 from genespan.names import find_genes
-from genespan.reading.text import Row, open_table, record_skipped
+from genespan.reading.text import Row, Source, open_table, record_skipped
 from genespan.reading.vocabulary import ROW_COUNTERS, is_named, names_rows
 
 REGULATORS = re.compile(
@@ -34,9 +33,9 @@ def _is_commented_header(row: Row) -> bool:
     return row.filled > 1 and any(names_rows(c) or is_named(c, REGULATORS) for c in row.cells[:3])
 
 
-def read_list(path: str | Path, keep_row_numbers: bool = True) -> pd.DataFrame:
+def read_list(source: Source, keep_row_numbers: bool = True) -> pd.DataFrame:
     """Every cell of a small table, a header's too, in columns that are not empty."""
-    rows = list(open_table(path).rows())
+    rows = list(open_table(source).rows())
     record_skipped((r for r in rows if r.is_comment and not _is_commented_header(r)), "a comment")
     cells = [row.cells for row in rows if not row.is_comment or _is_commented_header(row)]
     if not cells:
@@ -90,10 +89,10 @@ def known_names(names: Iterable[str], genes: pd.DataFrame, kind: str) -> list[st
     return distinct[is_known].tolist()
 
 
-def read_regulators(path: str | Path, genes: pd.DataFrame) -> list[str]:
+def read_regulators(source: Source, genes: pd.DataFrame) -> list[str]:
     """The listed names that are genes of the matrix, from one column or from a single row."""
-    with concerning(path):
-        cells = read_list(path, keep_row_numbers=False)
+    with concerning(source):
+        cells = read_list(source, keep_row_numbers=False)
         if len(cells) == 1:
             cells = cells.T
         names = cells[_listed_column(cells, genes)]

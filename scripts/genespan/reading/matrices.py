@@ -1,6 +1,5 @@
 """The one way in for a user's matrix, whatever its format."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from genespan.account import record, set_aside
-from genespan.errors import InputError, concerning, listed
+from genespan.errors import InputError, concerning
+from genespan.log import log
 from genespan.matrix import Expression
-from genespan.names import find_samples, names_from_paths, require_genes
+from genespan.names import names_from_paths
 from genespan.reading.h5ad import read_any_h5ad
 from genespan.reading.joining import Part, join_parts
 from genespan.reading.layout import IGNORED
@@ -30,7 +30,7 @@ def _read_hdf5(path: Path, options: MatrixOptions) -> Expression:
         raise InputError(f"the file is truncated or damaged ({error}). Copy it again.") from error
 
 
-def _without_ignored(read: Expression, options: MatrixOptions) -> Expression:
+def without_ignored(read: Expression, options: MatrixOptions) -> Expression:
     """Where a format has no columns, `ignore_columns` names its samples."""
     ignored = sorted(options.ignored(read.samples.index))
     set_aside("sample", read.samples.index[ignored], IGNORED)
@@ -47,7 +47,7 @@ def _read_source(
             read = read_table_matrix(path, options, name)
         else:
             read = read_tenx_triplet(paths, load_mtx) if is_mtx(path) else _read_hdf5(path, options)
-            read = _without_ignored(read, options)
+            read = without_ignored(read, options)
         if 0 in read.matrix.shape:
             raise InputError("the matrix has no samples or no genes. Is this the right file?")
     return read
@@ -58,9 +58,9 @@ def record_repeats(read: Expression, values: str | None) -> None:
     ids = read.genes.index
     fate = "averaged" if values == "transformed" else "summed"
     if entry := record("id", ids[ids.duplicated()].unique(), f"merged ({fate})", "on several rows"):
-        logging.warning(str(entry))
+        log.warning(str(entry))
     if ids[:100].str.fullmatch(TRANSCRIPT).all():
-        logging.warning("The rows are transcripts. Each is analysed as a gene; none are summed.")
+        log.warning("The rows are transcripts. Each is analysed as a gene; none are summed.")
 
 
 def read_matrix(files: Sequence[str | Path], options: MatrixOptions) -> Expression:
@@ -73,30 +73,3 @@ def read_matrix(files: Sequence[str | Path], options: MatrixOptions) -> Expressi
     ]
     read = join_parts(parts) if len(parts) > 1 else parts[0].expression
     return replace(read, samples=read.samples.rename_axis("sample"))
-
-
-def companion_values(given: Expression, setting: str, like: Expression) -> np.ndarray:
-    """Rates or stimuli, in the order of the matrix's samples and genes."""
-    rows = find_samples(like.samples.index, given.samples.index)
-    if (rows < 0).any():
-        raise InputError(
-            f"`{setting}` lacks the samples {listed(like.samples.index[rows < 0])}. "
-            "Shape it like the matrix."
-        )
-    columns = require_genes(like.genes.index, given.genes, f"`{setting}` lacks these genes")
-    values = given.matrix.to_array()[np.ix_(rows, columns)]
-    # A gap in the matrix excuses one here: that gene or sample may yet be dropped.
-    is_gap = ~np.isfinite(values)
-    if is_gap.any() and (is_gap := is_gap & np.isfinite(like.matrix.to_array())).any():
-        row, column = np.argwhere(is_gap)[0]
-        raise InputError(
-            f"gene '{like.genes.index[column]}' has no finite value in sample "
-            f"'{like.samples.index[row]}'. Fill it in; an absent stimulus is 0."
-        )
-    return values
-
-
-def read_companion(path: str, setting: str, like: Expression, options: MatrixOptions) -> np.ndarray:
-    given = read_matrix([path], replace(options, layer=None, is_companion=True))
-    with concerning(path):
-        return companion_values(given, setting, like)

@@ -1,7 +1,6 @@
 """A known network, as a list of edges or as a matrix."""
 
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,6 +10,7 @@ from genespan.errors import InputError, concerning
 from genespan.names import find_genes
 from genespan.reading.lists import NOT_IN_MATRIX, REGULATORS, genes_named, known_names, read_list
 from genespan.reading.numbers import Cells
+from genespan.reading.text import Source
 from genespan.reading.vocabulary import GENES, SYMBOLS, is_named
 
 TARGETS = re.compile(r"\d*((target|regulated)s?(gene)?s?(name|id|symbol)?|to|gene2)")
@@ -192,9 +192,11 @@ def known_edges(cells: pd.DataFrame, genes: pd.DataFrame) -> pd.DataFrame:
     return (pairs["min"] + pairs["max"]).clip(-1, 1).rename("sign").reset_index()
 
 
-def read_known_network(path: str | Path, genes: pd.DataFrame) -> pd.DataFrame:
-    with concerning(path):
-        cells = read_list(path, keep_row_numbers=False)
+def read_known_network(source: Source | None, genes: pd.DataFrame) -> pd.DataFrame | None:
+    if source is None:
+        return None
+    with concerning(source):
+        cells = read_list(source, keep_row_numbers=False)
         is_title = (cells != "").sum(axis=1) < 2
         record("line", cells[is_title].sum(axis=1), "skipped", "no pair of genes")
         return known_edges(cells[~is_title], genes)

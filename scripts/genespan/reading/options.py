@@ -1,16 +1,18 @@
 """What the config says about how to read a matrix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from typing import Any, Self
 
 from genespan.errors import InputError, with_nearest
 from genespan.names import column_position
+from genespan.workflow.inputs import MATRIX_OPTIONS
 
 
 @dataclass(frozen=True)
 class MatrixOptions:
-    """The settings of these names, and the path of the sample `sheet`.
+    """The settings of these names, and the sample `sheet`.
 
     A file that only accompanies the matrix (`is_companion`) need not have its `gene_column`.
     """
@@ -20,8 +22,12 @@ class MatrixOptions:
     samples_in_rows: bool | None = None
     gene_column: str | None = None
     ignore_columns: Sequence[str] = ()
-    sheet: str | None = None
+    sheet: Any = None
     is_companion: bool = False
+
+    @classmethod
+    def of(cls, dataset: Mapping[str, Any], sheet: Any = None) -> Self:
+        return cls(**{key: dataset[key] for key in MATRIX_OPTIONS}, sheet=sheet)
 
     def chosen_ids(self, columns: Sequence[str]) -> int | None:
         """The position of `gene_column`."""

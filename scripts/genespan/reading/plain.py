@@ -74,7 +74,7 @@ def _descriptive(names: list[str], samples_in_rows: bool | None) -> set[int]:
 def _survey(table: Table, options: MatrixOptions, notation: Notation) -> _Survey:
     header = find_header(table.head)
     ignored, in_sheet = options.ignored(header.names), set()
-    if options.sheet and not options.samples_in_rows:
+    if options.sheet is not None and not options.samples_in_rows:
         in_sheet = named_in_sheet(options.sheet, header.names) - ignored
     descriptive = _descriptive(header.names, options.samples_in_rows) - in_sheet
     labels = {0, options.chosen_ids(header.names) or 0} | ignored | descriptive

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,7 @@ from genespan.design import FILE_ANNOTATION, Roles
 from genespan.errors import InputError, concerning, listed, with_nearest
 from genespan.names import column_position, find_samples, header_key, one_line, require_distinct
 from genespan.reading.annotations import typed_annotations, without_strays
-from genespan.reading.text import Row, open_table, record_skipped
+from genespan.reading.text import Row, Source, open_table, record_skipped
 from genespan.reading.vocabulary import ROW_COUNTERS, SAMPLE_IDS, is_named, names_rows
 
 ID_HEADERS = re.compile(r".*(id|name|label|barcode)s?|run")
@@ -37,10 +36,10 @@ class Match:
     ids: pd.Series
 
 
-def named_in_sheet(path: str | Path, headers: Sequence[str]) -> set[int]:
+def named_in_sheet(source: Source, headers: Sequence[str]) -> set[int]:
     """The positions of those columns of a matrix that one column of the sheet lists."""
-    with concerning(path), keeping_account():  # the sheet is accounted for when it is joined
-        rows = [row.cells for row in open_table(path).rows()]
+    with concerning(source), keeping_account():  # the sheet is accounted for when it is joined
+        rows = [row.cells for row in open_table(source).rows()]
     columns = (
         pd.unique(np.array(cells, dtype=object)) for cells in zip_longest(*rows, fillvalue="")
     )
@@ -146,10 +145,10 @@ def _one_row_a_sample(cells: pd.DataFrame, ids: pd.Series, roled: Collection[str
     return cells.iloc[~ids.duplicated().to_numpy(), np.delete(range(len(columns)), differing)]
 
 
-def match_sheet(path: str | Path, names: pd.Index, roles: Roles) -> Match:
+def match_sheet(source: Source, names: pd.Index, roles: Roles) -> Match:
     """The annotations of those samples that the sheet has."""
-    with concerning(path):
-        table = open_table(path)
+    with concerning(source):
+        table = open_table(source)
         cells = _cells(list(table.rows()), names)
         position = _id_column(cells, names)
         ids = cells.iloc[:, position].map(one_line)
@@ -174,13 +173,13 @@ def match_sheet(path: str | Path, names: pd.Index, roles: Roles) -> Match:
 
 
 def _sheet_annotations(
-    samples: pd.DataFrame, genes: pd.Index, path: str | Path, roles: Roles
+    samples: pd.DataFrame, genes: pd.Index, source: Source, roles: Roles
 ) -> pd.DataFrame:
     """A row for each sample, from the sheet's row for it or for the file that it came from."""
-    match = match_sheet(path, samples.index, roles)
+    match = match_sheet(source, samples.index, roles)
     if not match.found.any() and FILE_ANNOTATION in samples:
         files = samples[FILE_ANNOTATION].astype(str)
-        by_file = match_sheet(path, pd.Index(files.unique()), roles)
+        by_file = match_sheet(source, pd.Index(files.unique()), roles)
         if by_file.found.all():
             return by_file.annotations.loc[files].set_axis(samples.index)
         if by_file.found.any():
@@ -201,13 +200,13 @@ def _sheet_annotations(
 
 
 def annotate(
-    samples: pd.DataFrame, genes: pd.Index, path: str | Path | None, roles: Roles
+    samples: pd.DataFrame, genes: pd.Index, source: Source | None, roles: Roles
 ) -> pd.DataFrame:
     """The matrix's own annotations and the sheet's; the sheet wins where both have a column."""
     require_distinct(samples.index)
-    with concerning(path):
-        if path is not None:
-            given = _sheet_annotations(samples, genes, path, roles)
+    with concerning(source):
+        if source is not None:
+            given = _sheet_annotations(samples, genes, source, roles)
             both = samples.columns.intersection(given.columns)
             record("annotation", both, "taken from the sheet", "the matrix has it too")
             samples = samples.drop(columns=both).join(given)

@@ -3,13 +3,14 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+import pandas as pd
 import pyarrow as pa
 from bs4 import UnicodeDammit
 from python_calamine import CalamineError, CalamineWorkbook
@@ -17,6 +18,8 @@ from python_calamine import CalamineError, CalamineWorkbook
 from genespan.account import record, set_aside
 from genespan.errors import InputError, listed
 
+# A path or, from Python, the table, list or dictionary itself.
+Source: TypeAlias = str | Path | Iterable[Any]
 WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 COMMENT = ("#", "!")
 HEAD_ROWS = 200
@@ -160,11 +163,29 @@ class Table:
         return rows
 
 
-def open_table(path: str | Path, worksheet: str | None = None) -> Table:
-    if Path(path).suffix.lower() in WORKBOOKS:
-        table = Table(worksheet=_worksheet(path, worksheet))
+def _rows_in_memory(content: Any) -> list[Row]:
+    """A table as if it had been saved, with its header and any index of its own."""
+    if isinstance(content, Mapping):
+        content = pd.Series(content)
+    if isinstance(content, pd.Series | pd.DataFrame):
+        frame = pd.DataFrame(content).astype(object)
+        if frame.index.name or not pd.api.types.is_integer_dtype(frame.index):
+            frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
+        header = [] if content.ndim == 1 else [list(frame.columns)]
+        lines = [*header, *frame.where(frame.notna(), "").to_numpy().tolist()]
     else:
-        text = read_text(path)
+        lines = [list(item) if isinstance(item, tuple | list) else [item] for item in content]
+    rows = (Row(k, list(map(_cell_text, cells))) for k, cells in enumerate(lines, start=1))
+    return [row for row in rows if row.filled]
+
+
+def open_table(source: Source, worksheet: str | None = None) -> Table:
+    if not isinstance(source, str | Path):
+        table = Table(worksheet=_rows_in_memory(source))
+    elif Path(source).suffix.lower() in WORKBOOKS:
+        table = Table(worksheet=_worksheet(source, worksheet))
+    else:
+        text = read_text(source)
         table = Table(text, _delimiter(text))
     if next(table.rows(), None) is None:
         raise InputError("the file is empty. Point the config at the right one.")

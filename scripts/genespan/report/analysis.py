@@ -1,74 +1,54 @@
-"""A dataset's finished results, read as the report asks for them."""
+"""A dataset's finished run, as the report's sections see it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
+from typing import Any, TypeVar
 
 import pandas as pd
 
-from genespan.account import Entry
-from genespan.files.h5ad import read_h5ad
-from genespan.files.results import read_json, read_table
-from genespan.labels import gene_labels, share_label
-from genespan.matrix import Expression
+from genespan.files.tables import read_table
+from genespan.labels import SYMBOL_COLUMNS, gene_labels, share_label
+from genespan.report.section import Listing
+from genespan.results import Results
 from genespan.workflow.plan import Plan
+from genespan.workflow.stage import typed
 
-FATES = {
-    "dropped: constant": "constant",
-    "dropped: missing": "too many missing values",
-    "dropped: all zero": "all zero",
-}
+Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """`results` may hold folders of earlier runs as well; `plan` says what this one made."""
+
     name: str
-    folder: Path
-    settings: dict
+    dataset: Mapping[str, Any]
     plan: Plan
-    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    results: Results
 
-    def table(self, path: str) -> pd.DataFrame:
-        if path not in self.tables:
-            self.tables[path] = read_table(self.folder / f"{path}.tsv")
-        return self.tables[path]
-
-    def json(self, path: str) -> dict:
-        return read_json(self.folder / f"{path}.json")
-
-    @cached_property
-    def account(self) -> list[Entry]:
-        """All that was not used as it stood: in reading, in preprocessing and in the network."""
-        summaries = ["input/summary", *["network/summary"] * self.ran("network")]
-        read, *later = ([Entry(**e) for e in self.json(path)["account"]] for path in summaries)
-        dropped = [
-            Entry(kind, "dropped", FATES[fate], names.tolist(), [])
-            for kind in ("sample", "gene")
-            for fate, names in self.table(f"preprocess/{kind}s").groupby("fate")[kind]
-            if fate in FATES
-        ]
-        return [*read, *dropped, *(entry for entries in later for entry in entries)]
-
-    def ran(self, step: str) -> bool:
-        return step in self.plan.steps
-
-    @cached_property
-    def expression(self) -> Expression:
-        return read_h5ad(self.folder / "preprocess/expression.h5ad")
+    def settings(self, kind: type[Settings]) -> Settings:
+        return typed(kind, self.dataset)
 
     @cached_property
     def labels(self) -> pd.Series:
-        return gene_labels(self.expression.genes)
-
-    @property
-    def methods(self) -> list[str]:
-        return (
-            list(dict.fromkeys(self.settings["network"]["methods"])) if self.ran("network") else []
-        )
-
-    @property
-    def has_new_samples(self) -> bool:
-        return self.ran("pca") and bool(self.settings["new_samples"])
+        return gene_labels(self.results.preprocess.expression.genes)
 
     def share_of(self, is_centred: bool = True) -> str:
-        return share_label(self.json("preprocess/summary")["analysed"], is_centred)
+        return share_label(self.results.preprocess.summary["analysed"], is_centred)
+
+    def listing(self, title: str, path: str, order: str | None = None) -> Listing:
+        """A whole table, with genes by their labels. `order` is a column, after - if it falls."""
+        table = read_table(self.results.folder / path)
+        named = {
+            column: table[column].map(self.labels) for column in SYMBOL_COLUMNS if column in table
+        }
+        table = table.assign(**named).drop(columns=SYMBOL_COLUMNS.values(), errors="ignore")
+        if order:
+            table = table.sort_values(order.lstrip("-"), ascending=order[0] != "-", kind="stable")
+        return Listing(title, path, table)
+
+    def explanations(self, axes: str, folder: str) -> list[Listing]:
+        return [
+            self.listing(f"{axes} against annotations", f"{folder}/associations.tsv", "p_value"),
+            self.listing(f"{axes} against gene sets", f"{folder}/enrichment.tsv"),
+        ]

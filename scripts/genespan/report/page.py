@@ -5,11 +5,9 @@ from pathlib import Path
 
 from plotly.offline import get_plotlyjs
 
-from genespan.files.results import to_json
-from genespan.report.analysis import Analysis
-from genespan.report.explorers import network_explorer, sample_explorer
-from genespan.report.methods import methods
-from genespan.report.tables import tables
+from genespan.files.tables import to_json
+from genespan.report.contents import Contents
+from genespan.report.explorers import sample_explorer
 from genespan.report.templates import render
 
 
@@ -26,24 +24,24 @@ def _figures(folder: Path, captions: dict[str, str]) -> list[dict[str, str]]:
 
 
 def report_page(
-    analysis: Analysis,
-    findings: dict[str, list[str]],
-    templates: dict[str, str],
-    captions: dict[str, str],
-    snakemake: str,
+    contents: Contents, templates: dict[str, str], captions: dict[str, str], snakemake: str
 ) -> str:
+    analysis, sections = contents.analysis, contents.sections
+    samples = analysis.results.preprocess.expression.samples
+    scatters = [scatter for section in sections for scatter in section.scatters]
     data = {
-        "samples": sample_explorer(analysis),
-        "networks": {method: network_explorer(analysis, method) for method in analysis.methods},
+        "samples": sample_explorer(samples, scatters, analysis.dataset["seed"]),
+        "networks": {section.anchor: section.network for section in sections if section.network},
     }
     return render(
         "report.html",
         templates,
-        analysis=analysis,
-        findings=findings,
-        figures=lambda folder: _figures(analysis.folder / folder, captions),
-        tables=tables(analysis),
-        methods=methods(analysis, snakemake),
+        name=analysis.name,
+        sections=sections,
+        findings=contents.findings,
+        account=contents.account,
+        methods=contents.methods(snakemake),
+        figures=lambda folder: _figures(analysis.results.folder / folder, captions),
         data=data,
         data_json=to_json(data).replace("<", "\\u003c"),
         plotly=get_plotlyjs(),

@@ -3,7 +3,7 @@
 from jinja2 import DictLoader, Environment, StrictUndefined
 
 
-def render(name: str, templates: dict[str, str], **values: object) -> str:
+def render(name: str, templates: dict[str, str], /, **values: object) -> str:
     environment = Environment(
         loader=DictLoader(templates), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )

@@ -8,17 +8,7 @@ from pathlib import Path
 
 from genespan.errors import InputError, concerning, with_nearest
 
-FILE_SETTINGS = (
-    "matrix",
-    "samples",
-    "gene_names",
-    "rates",
-    "stimuli",
-    "regulators",
-    "known_network",
-    "gene_sets",
-    "new_samples",
-)
+MATRIX_OPTIONS = ("values", "layer", "samples_in_rows", "gene_column", "ignore_columns")
 MATRIX_SETTINGS = ("matrix", "new_samples")
 TENX_COMPANIONS = {"features": "(features|genes)", "barcodes": "barcodes"}
 

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from genespan.network.limits import MOST_REGULATORS
-from genespan.workflow.plan import Shape
+from genespan.workflow.shape import Shape
 
 MOST_THREADS = 8
 THREADED_FROM = 1_000_000
@@ -19,80 +18,69 @@ EXPANSION = {".gz": 30, ".bz2": 30, ".zst": 30, ".xlsx": 60, ".h5": 0.1, ".h5ad"
 PLAIN_EXPANSION = 9
 
 
-def _is_sparse(shape: Shape) -> bool:
-    return shape.stored < shape.samples * shape.genes
-
-
-def _some(shape: Shape) -> int:
-    return min(shape.samples, SUBSAMPLE)
-
-
-def _streamed(shape: Shape) -> float:
-    """Blocks in flight, and what is kept for every sample."""
-    return 40 * min(shape.stored, 40_000_000) + 600 * shape.samples
-
-
-def _whole(shape: Shape) -> float:
-    return _streamed(shape) + 8 * shape.stored * min(1, SUBSAMPLE / shape.samples)
-
-
-def _decomposed(shape: Shape) -> float:
-    gram = min(shape.samples, shape.analysed) ** 2
-    return _streamed(shape) + 8 * (
-        6 * gram + 3 * _some(shape) * shape.analysed + 60 * shape.samples
-    )
-
-
-def _regulators(shape: Shape) -> int:
-    return min(shape.modelled, MOST_REGULATORS)
-
-
-def _network(shape: Shape) -> float:
-    return _streamed(shape) + 6 * _regulators(shape) ** 2 + 80 * _some(shape) * shape.modelled
-
-
 @dataclass(frozen=True)
 class Work:
-    """A kind of job: its megabytes on no data, and its further bytes and CPU seconds."""
+    """A kind of job: its megabytes on no data, and its further bytes and CPU seconds.
+
+    Jobs of a small `size` take one thread each, and run side by side.
+    """
 
     base_mb: int
     memory: Callable[[Shape], float]
     seconds: Callable[[Shape], float]
+    size: Callable[[Shape], float] = lambda shape: shape.stored
+
+    def threads(self, shape: Shape) -> int:
+        return MOST_THREADS if self.size(shape) >= THREADED_FROM else 1
+
+    def megabytes(self, shape: Shape) -> int:
+        return int(self.base_mb + self.memory(shape) / 1e6)
+
+    def minutes(self, shape: Shape) -> int:
+        return int(BASE_MINUTES + self.seconds(shape) / 60)
+
+
+def subsampled(shape: Shape) -> int:
+    return min(shape.samples, SUBSAMPLE)
+
+
+def streaming_bytes(shape: Shape) -> float:
+    """Blocks in flight, and what is kept for every sample."""
+    return 40 * min(shape.stored, 40_000_000) + 600 * shape.samples
+
+
+def decomposing_bytes(shape: Shape) -> float:
+    gram = min(shape.samples, shape.analysed) ** 2
+    values = 6 * gram + 3 * subsampled(shape) * shape.analysed + 60 * shape.samples
+    return streaming_bytes(shape) + 8 * values
+
+
+def _subsample_bytes(shape: Shape) -> float:
+    return streaming_bytes(shape) + 8 * shape.stored * subsampled(shape) / shape.samples
+
+
+def _preprocessing_bytes(shape: Shape) -> float:
+    is_sparse = shape.stored < shape.samples * shape.genes
+    return streaming_bytes(shape) + (0 if is_sparse else 36 * shape.stored)
+
+
+def _decomposing_seconds(shape: Shape) -> float:
+    return shape.stored / 1e6 + min(subsampled(shape), shape.analysed) ** 2 * shape.analysed / 1e8
 
 
 WORK = {
-    "tables": Work(600, lambda s: 2500 * s.samples + 2000 * s.genes, lambda s: s.samples / 1e4),
-    "stream": Work(500, _streamed, lambda s: s.stored / 2e6),
-    "preprocess": Work(
+    "tables": Work(
         600,
-        lambda s: _streamed(s) + (0 if _is_sparse(s) else 36 * s.stored),
-        lambda s: s.stored / 1e6,
+        memory=lambda shape: 2500 * shape.samples + 2000 * shape.genes,
+        seconds=lambda shape: shape.samples / 1e4,
+        size=lambda shape: 0,
     ),
+    "stream": Work(500, streaming_bytes, lambda shape: shape.stored / 2e6),
+    "preprocess": Work(600, _preprocessing_bytes, lambda shape: shape.stored / 1e6),
     "decompose": Work(
-        600,
-        lambda s: _decomposed(s) + _whole(s),
-        lambda s: s.stored / 1e6 + min(_some(s), s.analysed) ** 2 * s.analysed / 1e8,
-    ),
-    "network": Work(900, _network, lambda s: s.modelled * _regulators(s) * (200 + _some(s)) / 3e8),
-    "residual": Work(1800, _decomposed, lambda s: 600 + s.stored / 1e5),
-    "dense": Work(
-        3000, lambda s: _decomposed(s) + 450_000 * s.analysed, lambda s: 6000 + 3 * s.analysed
+        600, lambda shape: decomposing_bytes(shape) + _subsample_bytes(shape), _decomposing_seconds
     ),
 }
-
-
-def thread_need(work: str, shape: Shape) -> int:
-    """Small jobs take one thread each, and run side by side."""
-    size = {"tables": 0, "residual": 0, "dense": THREADED_FROM, "network": shape.genes**2}
-    return MOST_THREADS if size.get(work, shape.stored) >= THREADED_FROM else 1
-
-
-def memory_need(work: str, shape: Shape) -> int:
-    return int(WORK[work].base_mb + WORK[work].memory(shape) / 1e6)
-
-
-def minutes_need(work: str, shape: Shape) -> int:
-    return int(BASE_MINUTES + WORK[work].seconds(shape) / 60)
 
 
 def reading_need(files: list[str]) -> int:

@@ -10,8 +10,12 @@ import yaml
 from jsonschema import Draft202012Validator, ValidationError
 
 from genespan.errors import InputError, listed, with_nearest
+from genespan.stages import STAGES
 
-STEP_BLOCKS = ("preprocess", "pca", "genes", "network", "autoencoder")
+FILE_SETTINGS = (
+    *("matrix", "gene_names", "samples", "gene_sets"),
+    *(key for stage in STAGES.values() for key in stage.files),
+)
 DATASET_NAME = re.compile(r"[^\W_][\w .+()-]*(?<![ .])")
 KINDS = {
     "integer": "a whole number",
@@ -56,7 +60,8 @@ def _tidy(value: Any, schema: dict) -> Any:
         if isinstance(value, str) and schema["items"].get("type") != "string":
             value = value.split(",")
         return [
-            _tidy(item, schema["items"]) for item in (value if isinstance(value, list) else [value])
+            _tidy(item, schema["items"])
+            for item in (value if isinstance(value, list | tuple) else [value])
         ]
     if isinstance(value, dict | list | bool) or not schema:
         return value
@@ -110,48 +115,75 @@ def _with_defaults(block: dict, schema: dict) -> dict:
     }
 
 
-def _check_dataset(name: str, dataset: dict) -> None:
-    design = dataset["design"]
-    if not DATASET_NAME.fullmatch(name) or name == "index.html":
-        problem = "the name becomes a folder. Use letters, digits, spaces and . _ + -."
-    elif (dataset["rates"] or dataset["stimuli"]) and dataset["values"] != "transformed":
-        problem = "`rates` and `stimuli` are in the matrix's own units. Set `values: transformed`."
-    elif design["series"] and not design["time"]:
-        problem = "`design.series` needs `design.time`. Add it, or use `design.group` instead."
-    elif design["perturbation"] and not design["target"]:
-        problem = "`design.perturbation` needs `design.target`. Add it."
-    elif both := set(dataset["genes"]["include"]) & set(dataset["genes"]["exclude"]):
-        problem = f"{listed(sorted(both))} is in `genes.include` and `genes.exclude`. Keep one."
-    elif len(set(dataset["genes"]["include"])) > dataset["genes"]["panel_size"]:
-        problem = "`genes.include` names more genes than `genes.panel_size`. Raise that."
-    else:
-        return
-    raise InputError(f"dataset '{name}': {problem}")
+def blocks_of(schema: dict) -> dict[str, dict]:
+    """The settings that are blocks of fixed keys, such as `design` and `pca`."""
+    return {key: entry for key, entry in schema["properties"].items() if "properties" in entry}
+
+
+def _conflict(dataset: dict) -> str | None:
+    if dataset["has_equations"] and dataset["values"] != "transformed":
+        return "`rates` and `stimuli` are in the matrix's own units. Set `values: transformed`."
+    if dataset["series"] and not dataset["time"]:
+        return "`design.series` needs `design.time`. Add it, or use `design.group` instead."
+    if dataset["perturbation"] and not dataset["target"]:
+        return "`design.perturbation` needs `design.target`. Add it."
+    if both := set(dataset["include"]) & set(dataset["exclude"]):
+        return f"{listed(sorted(both))} is in `genes.include` and `genes.exclude`. Keep one."
+    if len(set(dataset["include"])) > dataset["panel_size"]:
+        return "`genes.include` names more genes than `genes.panel_size`. Raise that."
+    return None
+
+
+def _validated(config: dict, schema: dict) -> dict:
+    config = _tidy(config, schema)
+    errors = Draft202012Validator(schema).iter_errors(config)
+    # A misspelt key is also a missing one, and the first says more.
+    if error := min(errors, key=lambda e: e.validator != "additionalProperties", default=None):
+        raise InputError(_explain(error))
+    return config
+
+
+def _complete(given: dict, shared: dict, schema: dict) -> dict:
+    """Every setting of a dataset by its own name, out of its block: no two blocks share a key."""
+    blocks = blocks_of(schema)
+    dataset = {k: value for k, value in _with_defaults(given, schema).items() if k not in blocks}
+    for name, block in blocks.items():
+        dataset |= _with_defaults(shared.get(name, {}) | given.get(name, {}), block)
+    return dataset | {"has_equations": bool(dataset["rates"] or dataset["stimuli"])}
 
 
 def resolve(config: dict, examples: dict, schema: dict) -> dict:
     """Every dataset with every setting. The `examples` serve a config that has no datasets."""
     if not any(str(key).lower() == "datasets" for key in config):
         config = examples | config
-    config = _tidy(config, schema)
-    errors = Draft202012Validator(schema).iter_errors(config)
-    # A misspelt key is also a missing one, and the first says more.
-    if error := min(errors, key=lambda e: e.validator != "additionalProperties", default=None):
-        raise InputError(_explain(error))
-    run = _with_defaults(config, schema)
-    dataset_schema = schema["properties"]["datasets"]["additionalProperties"]
-    datasets = {}
+    config = _validated(config, schema)
+    run, datasets = _with_defaults(config, schema), {}
     for name, given in config["datasets"].items():
-        dataset = _with_defaults(given, dataset_schema) | {"seed": run["seed"]}
-        for block in (*STEP_BLOCKS, "design"):
-            merged = config.get(block, {}) | given.get(block, {})
-            dataset[block] = _with_defaults(merged, dataset_schema["properties"][block])
-        _check_dataset(name, dataset)
-        datasets[name] = dataset
+        dataset = _complete(given, config, schema["properties"]["datasets"]["additionalProperties"])
+        problem = _conflict(dataset)
+        if not DATASET_NAME.fullmatch(name) or name == "index.html":
+            problem = "the name becomes a folder. Use letters, digits, spaces and . _ + -."
+        if problem:
+            raise InputError(f"dataset '{name}': {problem}")
+        datasets[name] = dataset | {"seed": run["seed"]}
     results = str(Path(run["results"]).expanduser())
     if set(results) & set("{}"):
         raise InputError("Snakemake cannot write to a path with braces. Set `results` to another.")
     return {"results": results, "cuda": run["cuda"], "datasets": datasets}
+
+
+def resolve_keywords(keywords: dict, schema: dict) -> dict:
+    """The same for one dataset in a function's keywords, where a block's keys may stand alone."""
+    own = schema["properties"]["datasets"]["additionalProperties"]
+    alone = {"seed": schema["properties"]["seed"]}
+    for block in blocks_of(own).values():
+        alone |= block["properties"]
+    given = _validated(keywords, own | {"properties": own["properties"] | alone})
+    dataset = _complete(given, {}, own) | {"seed": alone["seed"]["default"]}
+    dataset |= {key: value for key, value in given.items() if key in alone}
+    if problem := _conflict(dataset):
+        raise InputError(problem)
+    return dataset
 
 
 def check_repeats(path: str | Path) -> None:

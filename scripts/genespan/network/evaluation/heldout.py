@@ -1,17 +1,17 @@
 """How well a network predicts samples that it was not fitted to."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
+from genespan.log import log
 from genespan.network.calling import CalledNetwork
-from genespan.network.equations import FEWEST_ROWS, Equations
+from genespan.network.equations.model import FEWEST_ROWS, Equations
+from genespan.network.fits import MethodFit
 from genespan.network.inference import infer
 from genespan.network.posterior.parameters import Specification
 from genespan.network.posterior.regressions import Regressions, Target, typical_decay
-from genespan.network.results import MethodFit
 from genespan.sampling import assign_folds, subsample
 
 FOLDS = 5
@@ -142,7 +142,7 @@ def heldout_prediction(
     squares = np.zeros(3)
     test_rows = 0
     for is_test in heldout_folds(equations, fit.seed):
-        logging.info(f"Inferring the network again without {is_test.sum():,} held-out samples.")
+        log.info(f"Inferring the network again without {is_test.sum():,} held-out samples.")
         fold = predict_fold(equations, fit, is_test, targets, fdr, share_of_edges)
         squares += np.sum([gene.sums_of_squares() for gene in fold.residuals], axis=0)
         test_rows += int(is_test[equations.rows].sum())

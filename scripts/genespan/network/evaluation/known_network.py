@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genespan.errors import InputError
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 
 COMPLETE_SHARE = 0.9
 CURVE_POINTS = 300

@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.evaluation.heldout import HeldoutScore, heldout_prediction
 from genespan.network.evaluation.known_network import (
     CURVE_COLUMNS,
     KnownNetworkMetrics,
     score_against_known,
 )
-from genespan.network.results import MethodFit
+from genespan.network.fits import MethodFit
 
 
 @dataclass(frozen=True)

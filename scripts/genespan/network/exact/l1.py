@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from genespan.network.algebra import NEGLIGIBLE, orthonormal_basis, without
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import Estimate, Estimator
 from genespan.network.exact.rows import LinearRows, Row
 from genespan.network.exact.solver import L1Solver, Solution

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from genespan.network.algebra import NEGLIGIBLE, indicators
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import Estimate
 
 

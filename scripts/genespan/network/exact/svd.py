@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import Estimate, Estimator
 from genespan.network.exact.rows import LinearRows, Row
 from genespan.network.exact.solver import Factors

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 from scipy.special import expit
 
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import LEAST_CALLABLE_SCORE, Estimate, Estimator, decoy_rounds
 from genespan.network.posterior.few_regulators import (
     FewRegulators,

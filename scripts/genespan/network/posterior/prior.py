@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.special import expit, logit
 
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.estimate import chunks
 from genespan.network.posterior.few_regulators import (
     LIKELIHOOD_POWER,

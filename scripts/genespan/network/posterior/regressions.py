@@ -12,7 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from genespan.network.algebra import indicators, orthonormal_basis, without
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.posterior.parameters import Specification
 
 POWER_OFFSET = 0.02

@@ -3,7 +3,7 @@
 import numpy as np
 
 from genespan.network.algebra import orthonormal_basis, without
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.posterior.few_regulators import FewRegulators
 from genespan.network.posterior.regressions import Regressions, Target
 from genespan.network.posterior.spike_slab import Regression, forward_selection

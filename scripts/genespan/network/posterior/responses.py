@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 
 MAD_TO_SD = 1.4826
 MANY_CONTROLS = 20

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from genespan.network.algebra import NEGLIGIBLE, orthonormal_basis, without
-from genespan.network.equations import Equations
+from genespan.network.equations.model import Equations
 from genespan.network.posterior.parameters import Specification
 from genespan.network.posterior.regressions import MODEL_ERROR, Regressions, Target, box_cox
 

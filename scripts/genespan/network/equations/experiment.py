@@ -1,0 +1,119 @@
+"""What was done to each sample, read from the annotations and checked."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from genespan.design import Design, Roles
+from genespan.errors import InputError, listed
+from genespan.names import find_genes
+from genespan.network.equations.times import as_numbers
+
+# Direction and relative size of the push on the perturbed gene. Only ratios matter.
+PUSH = {
+    **dict.fromkeys(["knockout", "ko", "deletion"], -1.0),
+    **dict.fromkeys(["knockdown", "kd", "crispri", "rnai"], -0.4),
+    **dict.fromkeys(["overexpression", "oe", "crispra"], 1.0),
+}
+CONTROLS = {"control", "ctrl", "wildtype", "wt", "none", "nontargeting", "nt", "ntc"}
+UNSTATED_PUSH = -1.0
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """`series` is -1 for a steady state; `push[s, g]` is non-zero where s perturbs gene g."""
+
+    series: np.ndarray
+    time: np.ndarray
+    push: sparse.csr_array
+    control: np.ndarray
+
+
+def _word(text: object) -> str:
+    return "" if pd.isna(text) else re.sub(r"[\W_]", "", str(text).casefold())
+
+
+def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.ndarray]:
+    written = roles.column("time", samples)
+    if roles.series:
+        series, names = pd.factorize(roles.column("series", samples))
+    else:
+        series, names = np.where(written.notna(), 0, -1), ["the only series"]
+    time = as_numbers(written)
+    timeless = (series >= 0) & ~np.isfinite(time)
+    if timeless.any():
+        rows = [f"{name}: {value}" for name, value in written[timeless].items()]
+        raise InputError(
+            f"these samples are in a series, but their time is not a number: {listed(rows)}. "
+            "Point `design.time` at a column of plain numbers, or empty their series."
+        )
+    points = pd.Series(time).groupby(series).transform("nunique").to_numpy()
+    lonely = (series >= 0) & (points < 2)
+    if lonely.any():
+        raise InputError(
+            f"a series needs two time points, but {listed(np.array(names)[series[lonely]])} has "
+            f"one (samples {listed(samples.index[lonely])}). Empty the series of these samples "
+            "to use them as steady states."
+        )
+    return series, np.where(series >= 0, time, 0)
+
+
+def _control_words(words: set[str], genes: pd.DataFrame, has_controls: bool) -> set[str]:
+    """CTRL is a gene too. It means the gene only if it is spelt so, and others are the controls."""
+    controls = {word for word in words if _word(word) in CONTROLS}
+    spelt_as_genes = controls & {*genes.index, *genes["symbol"]}
+    return controls - spelt_as_genes if has_controls or controls != spelt_as_genes else controls
+
+
+def _perturbed_genes(
+    targets: pd.Series, genes: pd.DataFrame, has_controls: bool
+) -> dict[str, list[int]]:
+    """The genes of each distinct label. A label is one gene, or several with , ; + | between."""
+    labels = [str(label) for label in targets.unique()]
+    split = {label: re.findall(r"[^,;+|\s]+", label) for label in labels}
+    words = list({*labels, *(part for parts in split.values() for part in parts)})
+    position = dict(zip(words, find_genes(words, genes), strict=True))
+    controls = _control_words(set(words), genes, has_controls)
+    found = {}
+    for label in labels:
+        parts = [label] if position[label] >= 0 or label in controls else split[label] or [label]
+        found[label] = [position[part] for part in parts if part not in controls]
+    if unknown := {label for label in labels if -1 in found[label]}:
+        rows = [f"{name}: {label}" for name, label in targets.items() if str(label) in unknown]
+        raise InputError(
+            f"these samples have a target that is not a gene of the matrix: {listed(rows)}. "
+            "Correct the name, or mark the sample as `control`."
+        )
+    return found
+
+
+def read_experiment(design: Design, genes: pd.DataFrame) -> Experiment:
+    samples, roles = design.samples, design.roles
+    targets = roles.column("target", samples).astype(object)
+    written = roles.column("perturbation", samples).astype(object)
+    kinds = written.map({kind: _word(kind) for kind in written.dropna().unique()}).fillna("")
+    unknown = ~kinds.isin({"", *PUSH, *CONTROLS})
+    if unknown.any():
+        rows = [f"{name}: {kind}" for name, kind in written[unknown].items()]
+        raise InputError(
+            f"these samples have an unknown perturbation: {listed(rows)}. "
+            "Use knockout, knockdown, overexpression or control."
+        )
+    aimless = kinds.isin(PUSH) & targets.isna()
+    if aimless.any():
+        raise InputError(
+            f"these samples are perturbed but have no target: {listed(samples.index[aimless])}. "
+            "Name the gene in the column of `design.target`."
+        )
+    control = kinds.isin(CONTROLS).to_numpy()
+    aimed = np.flatnonzero(targets.notna().to_numpy() & ~control)
+    genes_of = _perturbed_genes(targets.iloc[aimed], genes, control.any())
+    push = sparse.dok_array((len(samples), len(genes)))
+    for row, label, kind in zip(aimed, targets.iloc[aimed], kinds.iloc[aimed], strict=True):
+        control[row] = not genes_of[str(label)]
+        for gene in genes_of[str(label)]:
+            push[row, gene] = PUSH.get(kind, UNSTATED_PUSH)
+    return Experiment(*_time_courses(samples, roles), push.tocsr(), control)

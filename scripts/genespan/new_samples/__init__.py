@@ -1,0 +1,1 @@
+"""A second matrix, placed in the fitted models and never fitted on."""

@@ -1,0 +1,10 @@
+"""The settings of PCA."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class PcaSettings:
+    components: int
+    centre: bool
+    seed: int
