@@ -1,0 +1,1 @@
+"""Linear models under the design of an experiment: for genes, axes and gene sets."""
