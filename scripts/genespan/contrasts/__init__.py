@@ -1,0 +1,1 @@
+"""Which genes differ between two conditions: one linear model a gene."""
