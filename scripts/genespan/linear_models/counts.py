@@ -30,14 +30,20 @@ def samples_needed(smallest_group: int) -> float:
     return smallest_group - (1 - SHARE_OF_LARGE_GROUP) * max(smallest_group - LARGE_GROUP, 0) - 1e-9
 
 
+def _totals(values: np.ndarray, axis: int) -> np.ndarray:
+    """As np.nansum, which copies the whole matrix even if it has no gaps."""
+    totals = values.sum(axis)
+    return np.nansum(values, axis) if np.isnan(totals).any() else totals
+
+
 def expressed_genes(counts: np.ndarray, smallest_group: int) -> np.ndarray:
     """Genes that reach `LEAST_COUNT`, at the median depth, in enough samples."""
-    depths = np.nansum(counts, axis=1)
+    depths = _totals(counts, axis=1)
     if not depths.any():
         return np.zeros(counts.shape[1], dtype=bool)
     least = np.where(depths > 0, LEAST_COUNT * (depths / np.median(depths[depths > 0])), np.inf)
     is_seen = np.sum(counts >= least[:, None], axis=0) >= samples_needed(smallest_group)
-    return is_seen & (np.nansum(counts, axis=0) >= LEAST_TOTAL)
+    return is_seen & (_totals(counts, axis=0) >= LEAST_TOTAL)
 
 
 def _central(values: np.ndarray, trim: float) -> np.ndarray:
@@ -66,7 +72,7 @@ def _trimmed_mean_ratio(
 
 def effective_depths(counts: np.ndarray) -> np.ndarray:
     """Depths scaled by the trimmed mean of M-values, TMM (Robinson and Oshlack 2010)."""
-    depths = np.nansum(counts, axis=1)
+    depths = _totals(counts, axis=1)
     used = np.flatnonzero(depths > 0)
     quartiles = np.array([np.quantile(np.nan_to_num(counts[i]), 0.75) / depths[i] for i in used])
     if np.median(quartiles) > 0:
@@ -83,15 +89,22 @@ def voom(counts: np.ndarray, regression: Regression) -> LogValues:
     """Log2 counts per million, weighted by the trend of variance on count (Law et al. 2014)."""
     depths = effective_depths(counts)
     log_millions = np.log2((depths + 1) / MILLION)[:, None]
-    values = np.log2(counts + 0.5) - log_millions
+    # Work is done in place: at hundreds of samples, fresh matrices cost more than the arithmetic.
+    values = counts + 0.5
+    np.log2(values, out=values)
+    values -= log_millions
     values[depths == 0] = np.nan  # an empty sample says nothing of any gene
     fits = fit_genes(regression, values)
     varies = fits.variance > 0
     if varies.sum() < 2:
         return LogValues(values)
-    mean_log_counts = np.nanmean(values, axis=0) + log_millions[depths > 0].mean()
-    fitted_log_counts = values - fits.residuals + log_millions
+    means = _totals(values, axis=0)[varies] / np.sum(~np.isnan(values), axis=0)[varies]
     root_sd = fits.variance[varies] ** 0.25
-    trend = lowess(mean_log_counts[varies], root_sd, at=fitted_log_counts)
-    # With few genes, a local line can pass below every point.
-    return LogValues(values, 1 / np.square(np.square(np.maximum(trend, root_sd.min()))))
+    trend = lowess(means + log_millions[depths > 0].mean(), root_sd)
+    weights = fits.residuals
+    for sample, residuals in enumerate(fits.residuals):
+        fitted_log_counts = values[sample] - residuals + log_millions[sample]
+        # With few genes, a local line can pass below every point.
+        expected = np.maximum(trend.at(fitted_log_counts), root_sd.min())
+        weights[sample] = 1 / np.square(np.square(expected))
+    return LogValues(values, weights)

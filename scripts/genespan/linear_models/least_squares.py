@@ -73,7 +73,8 @@ def _pseudo_inverses(grams: np.ndarray, scales: np.ndarray) -> tuple[np.ndarray,
 
 def _fit_plain(regression: Regression, contrast: np.ndarray, values: np.ndarray) -> GeneFits:
     """With no weights and no gaps, every gene has the same orthonormal design."""
-    residuals = values - (averaging(regression.blocks) @ values)[regression.blocks]
+    residuals = (averaging(regression.blocks) @ values)[regression.blocks]
+    np.subtract(values, residuals, out=residuals)
     coefficients = regression.basis.T @ residuals
     residuals -= regression.basis @ coefficients
     each = np.ones(values.shape[1])

@@ -1,10 +1,23 @@
 """Robust locally weighted regression (Cleveland 1979)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 ROBUST_ROUNDS = 3
 # Lines are fitted at points this share of the range apart, and joined by interpolation.
 SPACING = 0.01
+
+
+@dataclass(frozen=True)
+class Trend:
+    """Straight between its points, and level beyond them."""
+
+    x: np.ndarray
+    y: np.ndarray
+
+    def at(self, x: np.ndarray) -> np.ndarray:
+        return np.interp(x, self.x, self.y)
 
 
 def _anchors(x: np.ndarray) -> np.ndarray:
@@ -35,8 +48,8 @@ def _local_line(offsets: np.ndarray, y: np.ndarray, weights: np.ndarray, extent:
     return weights @ y - slope * centre
 
 
-def lowess(x: np.ndarray, y: np.ndarray, at: np.ndarray, span: float = 0.5) -> np.ndarray:
-    """The trend of y on x, read off `at` some points. It is level beyond the range of x."""
+def lowess(x: np.ndarray, y: np.ndarray, span: float = 0.5) -> Trend:
+    """The trend of y on x. Each local line is fitted to the nearest `span` of the points."""
     order = np.argsort(x, kind="stable")
     x, y = x[order], y[order]
     anchors, neighbours = _anchors(x), min(max(int(span * len(x) + 1e-7), 2), len(x))
@@ -58,4 +71,4 @@ def lowess(x: np.ndarray, y: np.ndarray, at: np.ndarray, span: float = 0.5) -> n
         if reach <= 1e-7 * misses.mean():
             break
         trust = _taper(misses, reach, 2)
-    return np.interp(at, anchors, heights)
+    return Trend(anchors, np.array(heights))

@@ -43,7 +43,7 @@ def moderated(variance: np.ndarray, df: np.ndarray, levels: np.ndarray | None = 
     floored = np.maximum(variance[known], LEAST_VARIANCE * typical)
     trend = np.ones(len(variance))
     if levels is not None and known.sum() >= FEWEST_TREND_GENES:
-        trend = np.exp(lowess(levels[known], np.log(floored), at=levels))
+        trend = np.exp(lowess(levels[known], np.log(floored)).at(levels))
     relative = floored / trend[known]
     logs = np.log(relative) - _log_bias(df[known])
     excess = logs.var(ddof=1) - special.polygamma(1, df[known] / 2).mean()
