@@ -215,3 +215,15 @@ def test_the_volcano_names_the_genes_that_changed():
     figure = volcano(fit(values, samples).genes, pd.Series({0: "UP", 1: "DOWN"}), "drug")
     places = {text.get_text(): text.xy[0] for text in figure.axes[0].texts}
     assert places["DOWN"] < 0 < places["UP"]
+
+
+def test_other_time_points_do_not_shrink_the_error():
+    samples = pd.DataFrame({"donor": np.repeat(np.arange(8), 10), "day": np.tile(np.arange(10), 8)})
+    drift = np.random.default_rng(9).normal(size=(8, 10, 4000)).cumsum(1).reshape(80, -1)
+    genes = fit(drift, samples, contrast=Contrast("day", 9, 0)).genes
+    assert 0.035 < np.mean(genes["p_value"] < 0.05) < 0.062
+
+
+def test_other_conditions_in_other_units_add_degrees_of_freedom():
+    samples = sheet(*"ctctooo")
+    assert fit(noise(samples, 50, np.random.default_rng(10)), samples).summary.residual_df == 4

@@ -123,3 +123,12 @@ def test_coin_flips_given_to_subjects_are_not_significant(shared):
 
     assert false_share(subjects) < 0.065
     assert false_share(np.arange(len(subjects))) > 0.3
+
+
+def test_a_drift_in_each_donor_is_not_a_trend_in_time():
+    samples = pd.DataFrame({"donor": np.repeat(np.arange(8), 15), "day": np.tile(range(15), 8)})
+    drift = np.random.default_rng(8).normal(size=(8, 15, 4200)).cumsum(1).reshape(120, -1)
+    drift[:, :200] += 0.5 * samples[["day"]].to_numpy()
+    p_values = by_annotation(drift, samples)["day"]["p_value"].to_numpy()
+    assert 0.035 < np.mean(p_values[200:] < 0.05) < 0.062
+    assert np.mean(p_values[:200] < 0.05) > 0.9

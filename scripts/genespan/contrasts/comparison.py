@@ -134,11 +134,13 @@ def plan_comparison(
         if not np.isin(conditions.codes[is_compared], conditions.codes[used]).all():
             raise _too_few_groups(name)
     comparison = _comparison(conditions, used, structure)
-    if not any(each.stratum.is_paired for each in comparison.evidence()):
-        # Units are compared by their means, which other conditions must not dilute.
-        dilutes = used & ~is_compared & np.isin(structure.units, structure.units[is_compared])
-        if dilutes.any():
-            comparison = _comparison(conditions, used & ~dilutes, structure)
+    # Other conditions help to estimate the variance if they have units of their own. Inside a
+    # unit they mislead: near time points differ less than far ones, so no one variance fits.
+    is_other = used & ~is_compared
+    if is_other.any() and comparison.model.rows_of_unit.max() > 1:
+        alone = _comparison(conditions, used & is_compared, structure)
+        if alone.evidence():
+            return alone
     if not comparison.evidence():
         raise _refusal(name, comparison, structure)
     return comparison

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse, special
 
-from genespan.linear_models.model import Stratum, indicators
+from genespan.linear_models.model import Stratum, averaging, indicators
 
 # Columns hold values near 1, so a sum of squares below this for each row is rounding error.
 ROUNDING = 1e-11
@@ -62,10 +62,19 @@ def project(terms: list[sparse.csr_array], values: np.ndarray) -> Projection:
     return Projection(explained + np.sum(effects**2, axis=0), rank + added)
 
 
+def _own_slopes(stratum: Stratum) -> sparse.csr_array:
+    """A column for each block, with the term's deviations from its mean in that block."""
+    slope = stratum.term.toarray().ravel()
+    columns = indicators(stratum.blocks)
+    columns.data = slope - (averaging(stratum.blocks) @ slope)[stratum.blocks]
+    return columns
+
+
 def f_test(stratum: Stratum, rows: np.ndarray) -> FTest | None:
     """None where the term is aliased with the others, or leaves no residual degrees of freedom.
 
-    `rows` are the model's rows of values, which are centred.
+    `rows` are the model's rows of values, which are centred. A slope inside units is judged by
+    how the units' own slopes differ, since the points of one unit's course are not replicates.
     """
     if len(stratum.blocks) < 3:
         return None
@@ -79,10 +88,14 @@ def f_test(stratum: Stratum, rows: np.ndarray) -> FTest | None:
     term_df, residual_df = full.rank - reduced.rank, len(values) - full.rank
     if term_df < 1 or residual_df < 1:
         return None
-    before = squares - reduced.explained
+    error = squares - full.explained
+    if stratum.is_paired and stratum.term.shape[1] == 1:
+        own = project([*others, _own_slopes(stratum)], values)
+        if own.rank > full.rank:
+            error, residual_df = own.explained - full.explained, own.rank - full.rank
+    gain, error = np.maximum(full.explained - reduced.explained, 0), np.maximum(error, 0)
     # Nothing is left to explain where a correction has made the values all alike.
-    varies = before > ROUNDING * np.einsum("ij,ij->j", rows, rows)
-    gain = np.where(varies, np.clip(full.explained - reduced.explained, 0, np.abs(before)), 0)
-    p_values = special.betainc(residual_df / 2, term_df / 2, 1 - gain / np.where(varies, before, 1))
-    total = np.where(varies, squares - len(values) * mean**2, 1)
-    return FTest(np.minimum(gain / total, 1), p_values)
+    varies = gain + error > ROUNDING * np.einsum("ij,ij->j", rows, rows)
+    unexplained = np.divide(error, gain + error, out=np.ones(len(gain)), where=varies)
+    share = np.divide(gain, squares - len(values) * mean**2, out=np.zeros(len(gain)), where=varies)
+    return FTest(np.minimum(share, 1), special.betainc(residual_df / 2, term_df / 2, unexplained))
