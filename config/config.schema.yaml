@@ -193,13 +193,50 @@ properties:
               description: Columns whose effects batch removal must keep.
               type: array
               items: {type: string}
+            technical:
+              description: Columns whose effects may go with the batch's, such as the date of a run.
+              type: array
+              items: {type: string}
+              default: []
             group:
-              description: The column of samples that are held out together, such as a donor.
-                Without it, series are.
+              description: The column of independent units, such as donors. Tests count units, and
+                splits keep them whole. Without it, series are the units.
               type: string
+            covariates:
+              description: Columns that tests adjust for. Their effects stay in the values.
+              type: array
+              items: {type: string}
+              default: []
             label:
               description: A column of classes, which neighbours in each code are asked to predict.
               type: string
+        contrasts:
+          description: Comparisons of two conditions, each under a name that becomes its folder.
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: false
+            required: [column, test, reference]
+            properties:
+              column:
+                description: The annotation that holds the conditions.
+                type: string
+              test:
+                description: The level in which a positive change is higher.
+                type: &level [string, boolean]
+              reference:
+                description: The level to compare it with.
+                type: *level
+              within:
+                description: Annotations, each with the level that a sample must have to take part.
+                type: object
+                additionalProperties: {type: *level}
+              between:
+                description: An annotation and two levels, to ask how the change differs between them.
+                type: array
+                items: {type: *level}
+                minItems: 3
+                maxItems: 3
         rates:
           description: Measured dX/dt, shaped like the matrix.
           type: string

@@ -141,10 +141,10 @@ rule explain_latent:
         "after_training"
     conda:
         NUMERICS
-    threads: threads_for("stream")
+    threads: threads_for("decompose")
     resources:
-        mem_mb=memory_for("stream"),
-        runtime=minutes_for("stream"),
+        mem_mb=memory_for("decompose"),
+        runtime=minutes_for("decompose"),
     params:
         roles=roles,
         seed=setting("seed"),

@@ -53,6 +53,7 @@ rule jackstraw:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
+        roles=roles,
         seed=setting("seed"),
         code=code("genes/jackstraw.py"),
     script:

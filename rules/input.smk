@@ -31,6 +31,7 @@ rule check_inputs:
     """The other files against the matrix, and an account of all that was not used as it stood."""
     input:
         matrix=rules.read_matrix.output.matrix,
+        profile=rules.read_matrix.output.profile,
         summary=rules.read_matrix.output.summary,
         given=given(*SIDE_FILES),
     output:
@@ -47,6 +48,7 @@ rule check_inputs:
         runtime=reading_minutes(*SIDE_FILES),
     params:
         options=matrix_options,
+        normalisation=setting("normalisation"),
         roles=roles,
         stages=checking_stages,
         settings=settings_named([key for stage in STAGES.values() for key in stage.checked]),

@@ -54,6 +54,7 @@ rule project_new_samples:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
+        roles=roles,
         seed=setting("seed"),
         code=code("new_samples/project_new_samples.py"),
     script:

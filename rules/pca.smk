@@ -54,6 +54,7 @@ rule choose_rank:
         mem_mb=memory_for("decompose"),
         runtime=minutes_for("decompose"),
     params:
+        roles=roles,
         seed=setting("seed"),
         code=code("pca/choose_rank.py"),
     script:
@@ -90,7 +91,7 @@ rule explain_components:
     input:
         expression=rules.preprocess.output.expression,
         scores=rules.pca.output.scores,
-        loadings=rules.pca.output.loadings,
+        rank=rules.choose_rank.output.rank,
         given=given("gene_sets"),
     output:
         associations=at("pca/associations.tsv"),
@@ -103,12 +104,13 @@ rule explain_components:
         "components"
     conda:
         NUMERICS
-    threads: threads_for("tables")
+    threads: threads_for("decompose")
     resources:
-        mem_mb=memory_for("tables"),
-        runtime=minutes_for("tables"),
+        mem_mb=memory_for("decompose"),
+        runtime=minutes_for("decompose"),
     params:
         roles=roles,
+        seed=setting("seed"),
         files=stamped("gene_sets"),
         code=code("pca/explain_components.py"),
     script:

@@ -66,6 +66,7 @@ rule judge_samples:
     """Flag outliers, without dropping them."""
     input:
         expression=rules.preprocess.output.expression,
+        recipe=rules.preprocess.output.recipe,
         samples=rules.preprocess.output.samples,
     output:
         quality=at("preprocess/quality.tsv"),
@@ -82,7 +83,7 @@ rule judge_samples:
         mem_mb=memory_for("stream"),
         runtime=minutes_for("stream"),
     params:
-        values=setting("values"),
+        roles=roles,
         code=code("preprocess/judge_samples.py"),
     script:
         "../scripts/preprocess/judge_samples.py"

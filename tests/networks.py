@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 import genespan
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.matrix import Matrix
 from genespan.network.equations.building import build_equations
 from genespan.network.equations.experiment import read_experiment
 from genespan.reading.networks import read_known_network
+from genespan.roles import Roles
 from genespan.simulate import (
     hill_network,
     linear_network,

@@ -94,6 +94,7 @@ def save_study(folder):
         "new_samples": save_matrix(
             folder / "new.tsv", new[:, ::-1], ["a", "b", "c", "odd"], genes[::-1]
         ),
+        "contrasts": {"late": {"column": "time", "test": 3, "reference": 0}},
         "network": {"methods": ["posterior", "l1", "svd"]},
         "autoencoder": {"latent": [2], "seeds": 1},
     }

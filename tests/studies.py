@@ -39,7 +39,7 @@ def counts_from(logs, rng, level=5):
 
 def fit(matrix, samples, values="transformed", contrast=TREATMENT, gene_sets=None, **structure):
     """Genes are named by their positions."""
-    genes = pd.DataFrame(index=range(matrix.shape[1]))
+    genes = pd.DataFrame({"symbol": range(matrix.shape[1])})
     expression = Expression(Matrix.of(matrix), samples, genes)
     design = structure_of(samples, **structure)
     return fit_contrast("drug", contrast, expression, design, values, gene_sets or {})

@@ -38,6 +38,7 @@ def keywords(study):
         "known_network": table(block["known_network"]),
         "gene_sets": {name: members},
         "new_samples": new,
+        "contrasts": block["contrasts"],
         "autoencoder": block["autoencoder"],
     }
 
@@ -76,6 +77,12 @@ def test_preprocessing_pca_panel_and_new_samples(keywords, results):
     assert pca.rank == results.pca.rank
     assert_same_tables(genespan.select_panel(**keywords), results.genes, 4)
     assert_same_tables(genespan.place_samples(**keywords), results.new_samples, 2)
+
+
+def test_contrasts(keywords, results):
+    (found,) = genespan.compare_conditions(**keywords).values()
+    assert_same_tables(found, results.contrasts["late"], 2)
+    assert found.summary.pairing == results.contrasts["late"].summary.pairing == "paired"
 
 
 def test_autoencoder(keywords, results):

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.errors import InputError
 from genespan.network.equations.building import build_equations
 from genespan.network.equations.experiment import read_experiment
+from genespan.roles import Roles
 from planted import expression
 from saving import account_of
 

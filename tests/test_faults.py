@@ -45,6 +45,28 @@ def test_a_wrong_config_gets_one_plain_message(settings, words, tmp_path):
     assert not list(tmp_path.glob("results/liver/preprocess/*"))
 
 
+@pytest.mark.parametrize(
+    ("contrast", "words"),
+    [
+        ({"column": "kind", "test": "treatd", "reference": "ctl"}, "nearest: 'treated'"),
+        ({"column": "site", "test": "a", "reference": "b"}, "confounded with the batch 'run'"),
+        (
+            {"column": "kind", "test": "treated", "reference": "ctl", "within": {"pair": 1}},
+            "no replication",
+        ),
+        ({"column": "kind", "test": "treated"}, "`contrasts.c.reference` is missing"),
+    ],
+)
+def test_a_contrast_that_cannot_be_tested_stops_the_run_at_once(contrast, words, tmp_path):
+    rows = (
+        f"S{k + 1},{['ctl', 'treated'][k % 2]},{k // 4},{'ab'[k // 4]},{k // 2}" for k in range(8)
+    )
+    (tmp_path / "s.csv").write_text("\n".join(["sample,kind,run,site,pair", *rows]))
+    settings = {"samples": "s.csv", "design": {"batch": "run"}, "contrasts": {"c": contrast}}
+    assert words in the_error(tmp_path, config_for(tmp_path, normal(8, 30), **settings))
+    assert not (tmp_path / "results/liver/logs/preprocess.log").exists()
+
+
 def test_infinities_are_refused(tmp_path):
     values = normal(5, 9)
     values[2, 2] = -np.inf

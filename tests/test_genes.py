@@ -1,9 +1,11 @@
 from dataclasses import asdict, replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
+from genespan.design import Design
 from genespan.genes.jackstraw import jackstraw
 from genespan.genes.panel import FOLDS, PanelSettings, Split, find_panel, splits
 from genespan.genes.selection import Covariance, greedy_columns
@@ -154,13 +156,19 @@ def test_on_noise_a_panel_keeps_only_its_own_genes():
     assert panel.genes["heldout_variance_retained"].iloc[-1] == pytest.approx(15 / 500, abs=0.01)
 
 
+def independent(count):
+    return Design(pd.DataFrame(index=range(count)))
+
+
 def test_jackstraw_nulls_are_uniform_and_the_error_rate_holds():
     nulls, false_shares = [], []
     for seed in range(8):
         rng = np.random.default_rng(seed)
         values = rng.normal(size=(20, 500))
         values[:, :50] += np.outer(rng.normal(size=20), rng.choice([-1, 1], 50))
-        found = jackstraw(values - values.mean(0), names("G", 500, "gene"), 1, seed)
+        found = jackstraw(
+            values - values.mean(0), names("G", 500, "gene"), 1, independent(20), seed
+        )
         called = np.flatnonzero(found["q_value"] < 0.1)
         assert len(called) > 20
         nulls.extend(found["p_value"][50:])
@@ -171,5 +179,5 @@ def test_jackstraw_nulls_are_uniform_and_the_error_rate_holds():
 
 def test_jackstraw_allows_for_genes_that_made_the_component():
     values = np.random.default_rng(0).normal(size=(60, 60))
-    found = jackstraw(values - values.mean(0), names("G", 60, "gene"), 2, 0)
+    found = jackstraw(values - values.mean(0), names("G", 60, "gene"), 2, independent(60), 0)
     assert 0 < np.mean(found["p_value"] < 0.05) < 0.12

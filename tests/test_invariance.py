@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from genespan.centre import Centring
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.genes.selection import greedy_columns
 from genespan.matrix import Expression, Matrix
 from genespan.network.equations.building import build_equations
@@ -16,6 +16,8 @@ from genespan.pca.decomposition import decompose
 from genespan.pca.rank import noise_edge_rank
 from genespan.preprocess.pipeline import preprocess
 from genespan.preprocess.profile import profile_matrix
+from genespan.preprocess.settings import PreprocessSettings
+from genespan.roles import Roles
 from genespan.simulate import linear_network, observe
 from networks import DESIGNS, equations_of, jacobian
 from planted import bulk_counts, cell_counts, expression
@@ -29,9 +31,8 @@ def edge_matrix(network, column, genes):
 
 def findings(data, has_network):
     """Results in an order that undoes any shuffle: by the `place` that names stand for."""
-    done = preprocess(
-        data, profile_matrix(data.matrix), Roles(batch="run"), "counts", top_genes=60
-    ).expression
+    settings = PreprocessSettings("counts", top_genes=60)
+    done = preprocess(data, profile_matrix(data.matrix), Roles(batch="run"), settings).expression
     centring = Centring.of_analysed(done.genes, False)
     matrix, places = (
         done.matrix.genes(centring.columns),

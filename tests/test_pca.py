@@ -5,14 +5,15 @@ from scipy import stats
 from sklearn.datasets import load_breast_cancer
 from sklearn.decomposition import PCA
 
-from genespan.axis_tests import annotation_associations, enrichment
+from genespan.design import Design
+from genespan.explanation import associations
 from genespan.matrix import Matrix
 from genespan.new_samples.projection import judge_fit
 from genespan.pca import decomposition
 from genespan.pca.centring_effect import compare_centring
 from genespan.pca.decomposition import approximation, decompose, spectrum
 from genespan.pca.rank import noise_edge_rank, rank_rules, reconstruction_errors
-from planted import cell_counts, centring_of, factors
+from planted import cell_counts, centring_of, expression, factors
 
 
 @pytest.mark.parametrize("scale", [False, True])
@@ -83,7 +84,13 @@ def test_the_two_share_rules_differ():
     rng = np.random.default_rng(0)
     values = factors(40, 300, 3, rng, strength=4)
     values -= values.mean(0)
-    rules = rank_rules(np.linalg.svd(values, compute_uv=False), values.shape, values, 0)
+    rules = rank_rules(
+        np.linalg.svd(values, compute_uv=False),
+        values.shape,
+        values,
+        Design(expression(values).samples),
+        0,
+    )
     assert rules["variance_95"] == rules["gavish_donoho"] == rules["parallel_analysis"] == 3
     assert rules["singular_values_95"] > 20
 
@@ -94,7 +101,7 @@ def test_association_tests_equal_scipy():
         {"kind": [*"abc"] * 10, "age": rng.normal(size=30), "name": map(str, range(30))}
     )
     scores = pd.DataFrame({"PC1": rng.normal(size=30) + samples["age"]})
-    found = annotation_associations(scores, samples).set_index("annotation")
+    found = associations(scores, None, Design(samples), 0).set_index("annotation")
     groups = [part for _, part in scores["PC1"].groupby(samples["kind"])]
     correlation = stats.pearsonr(scores["PC1"], samples["age"])
     expected = [stats.f_oneway(*groups).pvalue, correlation.pvalue]
@@ -103,23 +110,17 @@ def test_association_tests_equal_scipy():
     assert found.loc["age", "effect_size"] == pytest.approx(correlation.statistic**2)
 
 
-def test_enrichment_equals_scipy_against_the_analysed_genes():
-    weights = pd.DataFrame(
-        {"PC1": np.random.default_rng(0).normal(size=100) + (np.arange(100) < 20)}
-    )
-    found = enrichment(weights, {"set": pd.Index([*range(20), 500])}).iloc[0]
-    test = stats.mannwhitneyu(weights["PC1"][:20], weights["PC1"][20:], use_continuity=False)
-    assert (found["genes"], found["p_value"], found["auc"]) == pytest.approx(
-        (20, test.pvalue, test.statistic / 1600)
-    )
-
-
 def test_only_strange_new_samples_are_flagged():
     rng = np.random.default_rng(0)
     values = factors(80, 300, 3, rng)
     training, new = Matrix.of(values[:60]), values[60:].copy()
     new[0] = rng.permutation(new[0]) * 2
     fit = judge_fit(
-        Matrix.of(new), training, decompose(training, centring_of(values[:60]), 10), 3, 0
+        Matrix.of(new),
+        training,
+        np.arange(60),
+        decompose(training, centring_of(values[:60]), 10),
+        3,
+        0,
     )
     assert np.flatnonzero(fit["unlike_training"]).tolist() == [0]

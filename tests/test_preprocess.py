@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genespan.design import Roles
 from genespan.errors import InputError
 from genespan.preprocess.pipeline import preprocess
 from genespan.preprocess.profile import check_values, likely_values, profile_matrix
 from genespan.preprocess.quality import sample_quality
 from genespan.preprocess.recipe import treat_new_samples
 from genespan.preprocess.settings import PreprocessSettings
+from genespan.roles import Roles
 from planted import bulk_counts, cell_counts, expression
 
 
@@ -162,7 +162,7 @@ def test_an_outlier_is_flagged_and_kept(rng):
     values = rng.normal(size=(20, 200))
     values[7] *= 4
     done = preprocessed(expression(values), "transformed")
-    quality = sample_quality(done.expression, done.sample_fates, False)
+    quality = sample_quality(done.expression, done.sample_fates, done.recipe, done.design)
     assert list(quality.index[quality["outlier"]]) == ["S8"]
     assert len(quality) == 20
 

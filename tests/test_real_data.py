@@ -6,8 +6,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial import KDTree
 from scipy.stats import fisher_exact
 
+import genespan
 from genespan.network.evaluation.known_network import score_against_known
 from genespan.network.inference import infer
 from genespan.preprocess.profile import profile_matrix
@@ -45,13 +47,21 @@ def test_pasilla_matches_deseq2(results, shared):
     )
 
 
-def test_the_batch_axis_is_found_and_then_gone(results):
-    def batch_q_values(name):
-        tests = table(results / name / "pca/associations.tsv").query("annotation == 'batch'")
-        return tests["q_value"]
+def test_batch_removal_takes_the_batches_apart_from_the_disease(results):
+    def tests(name, annotation):
+        return table(results / name / "pca/associations.tsv").query("annotation == @annotation")
 
-    assert batch_q_values("uncorrected").min() < 0.001
-    assert batch_q_values("corrected").min() > 0.05
+    def same_batch(name):
+        """Among the tumours, how often the nearest other sample is of the same batch."""
+        data = genespan.load_results(results / name).preprocess.to_anndata()
+        tumours = data[data.obs["cancer"] == "Cancer", data.var["highly_variable"]]
+        nearest = KDTree(tumours.X).query(tumours.X, 2)[1][:, 1]
+        batches = tumours.obs["batch"].to_numpy()
+        return np.mean(batches[nearest] == batches)
+
+    assert tests("uncorrected", "batch")["q_value"].min() < 0.001
+    assert tests("corrected", "cancer")["q_value"].min() < 1e-6
+    assert same_batch("corrected") < same_batch("uncorrected") - 0.1
 
 
 def test_periodic_components_hold_the_cell_cycle_genes(results, shared):

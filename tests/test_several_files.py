@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from scipy import io, sparse
 
-from genespan.design import Roles
 from genespan.errors import InputError
 from genespan.reading.sheet import annotate
+from genespan.roles import Roles
 from saving import account_of, read, saved
 
 # The second run has its genes in another order and version, lacks one, and has one more.

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from genespan.design import Roles
 from genespan.errors import InputError
 from genespan.reading.sheet import annotate
+from genespan.roles import Roles
 from saving import account_of, saved
 
 SAMPLES = pd.DataFrame(index=pd.Index(["wt-1", "007", "ko"], name="sample"))

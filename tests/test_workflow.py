@@ -21,6 +21,8 @@ COLUMNS = {
     "pca/loadings.tsv": "gene PC1 PC2",
     "genes/panel.tsv": "rank gene heldout_variance_retained",
     "genes/significance.tsv": "gene component p_value q_value",
+    "contrasts/late/genes.tsv": "gene log2_fold_change mean_expression t p_value q_value symbol",
+    "contrasts/late/enrichment.tsv": "component gene_set genes auc p_value q_value",
     "network/posterior/edges.tsv": "regulator target weight score evidence probability q_value",
     "network/l1/ranking.tsv": "regulator target weight score evidence",
     "network/svd/decay.tsv": "gene self_weight",

@@ -9,10 +9,11 @@ from genespan.autoencoder.settings import TrainingSettings
 from genespan.autoencoder.trials import final_model, heldout_trials
 from genespan.autoencoder.verdict import Trials
 from genespan.centre import Centring
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.files.h5ad import read_h5ad
 from genespan.files.store import save
 from genespan.files.tables import read_table, write_json
+from genespan.roles import Roles
 
 
 def main(job: Job) -> None:

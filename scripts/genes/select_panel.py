@@ -1,10 +1,11 @@
 from job import Job, run
 
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.files.h5ad import read_h5ad
 from genespan.files.tables import write_table
 from genespan.genes.panel import panel_of
 from genespan.genes.settings import GenesSettings
+from genespan.roles import Roles
 
 
 def main(job: Job) -> None:

@@ -1,85 +1,54 @@
-"""The roles that the config gives to sample annotations."""
+"""The experiment's design: the one reading of the sample sheet that tests, nulls and splits ask."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
-from genespan.errors import InputError, listed
-from genespan.names import column_position, find_column
+from genespan.errors import InputError
+from genespan.linear_models.batches import BatchModel
+from genespan.linear_models.columns import design_columns, is_factor
+from genespan.linear_models.structure import Structure
+from genespan.roles import CONTROLS, Roles, plain_word
 
-# Where several files make one dataset, this annotation says which a sample came from.
-FILE_ANNOTATION = "file"
-MOST_CODED_LEVELS = 12
-
-
-def is_factor(column: pd.Series) -> bool:
-    """Labels, or a few repeated whole numbers, as batches are often coded."""
-    if not pd.api.types.is_numeric_dtype(column) or pd.api.types.is_bool_dtype(column):
-        return True
-    values = column.dropna().to_numpy(dtype=float)
-    levels = len(np.unique(values))
-    return levels <= min(MOST_CODED_LEVELS, len(values) / 2) and bool((values % 1 == 0).all())
-
-
-def is_informative(column: pd.Series) -> bool:
-    """It varies, and is not a name for nearly every sample."""
-    levels, present = column.nunique(), column.count()
-    return levels > 1 and present > 2 and (levels <= 0.7 * present or not is_factor(column))
+MOST_DESIGN_VALUES = 200_000_000
+# A batch with fewer samples than there are folds cannot be corrected from the training ones alone.
+SMALL_BATCH = 5
+FEWEST_GROUPS = 3
 
 
 @dataclass(frozen=True)
-class Roles:
-    """The `design` block: for each role, a column of the sample sheet."""
+class Term:
+    """An annotation in a linear model, as labels or as a slope."""
 
-    series: str | None = None
-    time: str | None = None
-    target: str | None = None
-    perturbation: str | None = None
-    batch: str | None = None
-    protect: Sequence[str] | None = None
-    group: str | None = None
-    label: str | None = None
+    column: pd.Series
+    is_factor: bool
 
-    def column(self, role: str, samples: pd.DataFrame) -> pd.Series:
-        """The annotation in a role; all empty where the role is not set."""
-        name = getattr(self, role)
-        if name is None:
-            return pd.Series(np.nan, index=samples.index, dtype=object)
-        return find_column(samples, name, f"design.{role}")
+    def as_covariate(self) -> pd.Series:
+        return self.column.astype("category") if self.is_factor else self.column
 
-    def names(self) -> list[str]:
-        """The columns whose values say what a sample is. Protected ones only describe it."""
-        return [name for role, name in asdict(self).items() if name and role != "protect"]
 
-    def columns(self, samples: pd.DataFrame) -> list[str]:
-        """The same, as the annotations spell them."""
-        return [samples.columns[column_position(name, samples.columns)] for name in self.names()]
+def _codes(labels: pd.Series) -> np.ndarray:
+    """A sample without a label gets a code of its own."""
+    codes, _ = pd.factorize(labels)
+    alone = codes < 0
+    codes[alone] = codes.max() + 1 + np.arange(alone.sum())
+    return codes
 
-    def check(self, samples: pd.DataFrame) -> None:
-        """Stop early at a role whose column is not there, or is ambiguous."""
-        for role in sorted(asdict(self).keys() - {"protect"}):
-            self.column(role, samples)
-        for role in ("series", "batch", "group"):
-            labels = pd.Series(self.column(role, samples).dropna().unique()).astype(str)
-            if len(alike := labels[labels.str.casefold().duplicated(keep=False)]):
-                raise InputError(
-                    f"`design.{role}` has labels that differ only in letter case: "
-                    f"{listed(alike)}. Spell them alike, or rename one."
-                )
-        for name in self.protect or ():
-            find_column(samples, name, "design.protect")
 
-    def known_batches(self, annotations: Sequence[pd.DataFrame]) -> pd.Series:
-        """New samples' batches, from the first table that has them. The last has every sample."""
-        batches = pd.Series(np.nan, index=annotations[-1].index, dtype=object)
-        for table in reversed(annotations):
-            with suppress(InputError):
-                batches.update(self.column("batch", table).astype(object))
-        return batches
+def _joined(groups: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """Groups that keep both kinds whole, unless that leaves too few to hold one out."""
+    links = np.ones(len(groups)), (groups, groups.max() + 1 + others)
+    size = groups.max() + others.max() + 2
+    _, components = connected_components(sparse.coo_array(links, (size, size)), directed=False)
+    joined = pd.factorize(components[groups])[0]
+    sizes = np.bincount(joined)
+    is_usable = len(sizes) >= FEWEST_GROUPS and sizes.max() <= len(groups) / 2
+    return joined if is_usable and len(sizes) <= groups.max() else groups
 
 
 @dataclass(frozen=True)
@@ -92,6 +61,11 @@ class Design:
     def column(self, role: str) -> pd.Series:
         return self.roles.column(role, self.samples)
 
+    def take(self, rows: np.ndarray) -> Self:
+        """The design of some samples, in increasing order."""
+        is_all = len(rows) == len(self.samples)
+        return self if is_all else type(self)(self.samples.iloc[rows], self.roles)
+
     @property
     def factors(self) -> tuple[str, ...]:
         """The columns that hold labels, even where those are numbers."""
@@ -100,10 +74,105 @@ class Design:
         )
         return tuple(str(self.column(role).name) for role in roles)
 
+    @property
+    def unit_column(self) -> pd.Series:
+        return self.column("group" if self.roles.group else "series")
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """Codes of what was sampled independently: groups, or else series, or else samples."""
+        return _codes(self.unit_column)
+
+    def structure(self, are_cells: bool = False) -> Structure:
+        """What a test must allow for."""
+        batch = self.column("batch") if self.roles.batch else None
+        covariates = self.roles.listed("covariates", self.samples)
+        return Structure(self.units, batch, covariates, are_cells)
+
     @cached_property
     def holdout_groups(self) -> np.ndarray:
-        """Codes of the samples that must be held out together: a group, or else a series."""
-        codes, _ = pd.factorize(self.column("group" if self.roles.group else "series"))
-        alone = codes < 0
-        codes[alone] = codes.max() + 1 + np.arange(alone.sum())
-        return codes
+        """Codes of the samples that are held out together, so that none has a twin in training.
+
+        Twins are of one unit, have the same gene perturbed, or share a small batch's correction.
+        """
+        groups = self.units
+        if self.roles.target:
+            target, kind = (
+                self.column(role)
+                .astype("category")
+                .map(plain_word, na_action="ignore")
+                .astype(object)
+                for role in ("target", "perturbation")
+            )
+            is_control = target.isin(CONTROLS) | kind.isin(CONTROLS)
+            groups = _joined(groups, _codes(target.mask(is_control)))
+        if self.roles.batch:
+            batches = pd.Series(_codes(self.column("batch")))
+            is_small = batches.map(batches.value_counts()) < SMALL_BATCH
+            groups = _joined(groups, _codes(batches.where(is_small)))
+        return groups
+
+    def _batch_model(self, terms: list[Term]) -> BatchModel:
+        count = len(self.samples)
+        width = sum(term.column.nunique() if term.is_factor else 1 for term in terms)
+        if width * count > MOST_DESIGN_VALUES:
+            raise InputError(
+                f"protecting {width:,} groups in {count:,} samples is over the limit of "
+                f"{MOST_DESIGN_VALUES:,} values. Protect fewer columns, or drop `design.batch`."
+            )
+        columns = (design_columns(term.column, term.is_factor) for term in terms)
+        return BatchModel.of(self.column("batch"), np.hstack([np.ones((count, 1)), *columns]))
+
+    def hides_batch(self, term: Term) -> bool:
+        """Whether the batch cannot be told apart from this term."""
+        return self._batch_model([term]).is_confounded
+
+    @cached_property
+    def protected(self) -> list[Term]:
+        """The effects that batch removal keeps.
+
+        Series and covariates yield where they cannot be kept, as when the batch is the donor.
+        """
+        if not self.roles.batch:
+            return []
+        roles = [role for role in ("time", "target", "perturbation") if getattr(self.roles, role)]
+        terms = [Term(self.column(r), r != "time" or is_factor(self.column(r))) for r in roles]
+        terms += [Term(c, is_factor(c)) for c in self.roles.listed("protect", self.samples)]
+        wished = [Term(self.column("series"), True)] if self.roles.series else []
+        wished += [
+            Term(column, not pd.api.types.is_numeric_dtype(column))
+            for column in self.roles.listed("covariates", self.samples)
+        ]
+        return terms + [term for term in wished if not self.hides_batch(term)]
+
+    @cached_property
+    def batch_model(self) -> BatchModel | None:
+        return self._batch_model(self.protected) if self.roles.batch else None
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        """What centring and batch removal leave of the samples."""
+        return self.batch_model.degrees_of_freedom if self.batch_model else len(self.samples) - 1
+
+    def shuffled(self, centred: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Genes that follow nothing, but are as alike within units, and as corrected, as these.
+
+        Samples swap places only within a unit, or with others that are a unit by themselves; the
+        mean of a larger unit takes a random sign.
+        """
+        sizes = np.bincount(self.units)
+        alone = np.flatnonzero(sizes[self.units] == 1)
+        if len(alone) == len(centred):
+            null = rng.permuted(centred, axis=0)
+        else:
+            null = np.empty_like(centred)
+            null[alone] = rng.permuted(centred[alone], axis=0)
+            members = np.split(np.argsort(self.units, kind="stable"), np.cumsum(sizes)[:-1])
+            for rows in (rows for rows in members if len(rows) > 1):
+                mean = centred[rows].mean(0)
+                signs = rng.choice([-1, 1], len(mean))
+                null[rows] = rng.permuted(centred[rows], axis=0) + (signs - 1) * mean
+        if self.batch_model:
+            null = self.batch_model.corrected(null).astype(centred.dtype)
+        null -= null.mean(0)
+        return null

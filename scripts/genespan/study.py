@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import pandas as pd
@@ -10,7 +9,7 @@ import yaml
 
 from genespan.account import Entry, keeping_account
 from genespan.centre import Centring
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.errors import InputError
 from genespan.matrix import Expression
 from genespan.preprocess.pipeline import Preprocessing, preprocess
@@ -22,6 +21,7 @@ from genespan.reading.in_memory import Data, read_data
 from genespan.reading.matrices import record_repeats
 from genespan.reading.options import MatrixOptions
 from genespan.reading.sheet import annotate
+from genespan.roles import Roles
 from genespan.stages import STAGES
 from genespan.workflow.settings import FILE_SETTINGS, resolve_keywords
 from genespan.workflow.shape import Shape
@@ -45,6 +45,7 @@ class Study:
 
     dataset: Mapping[str, Any]
     options: MatrixOptions
+    read: Expression
     done: Preprocessing
     account: list[Entry]
 
@@ -60,11 +61,11 @@ class Study:
             if dataset["gene_names"] is not None:
                 read = replace(read, genes=read_gene_names(dataset["gene_names"], read.genes))
             samples = annotate(read.samples, read.genes.index, options.sheet, roles)
-        read, settings = replace(read, samples=samples), typed(PreprocessSettings, dataset)
-        done = preprocess(read, profile_matrix(read.matrix), roles, settings)
+            read, settings = replace(read, samples=samples), typed(PreprocessSettings, dataset)
+            done = preprocess(read, profile_matrix(read.matrix), roles, settings)
         matrix = done.expression.matrix.kept_if_small()
         done = replace(done, expression=replace(done.expression, matrix=matrix))
-        study = cls(dataset, options, done, account)
+        study = cls(dataset, options, read, done, account)
         if stage and (why := STAGES[stage].why_not(dataset, study.shape)):
             raise InputError(f"no {stage} step, as {why}.")
         return study
@@ -78,15 +79,17 @@ class Study:
 
     @property
     def shape(self) -> Shape:
-        return Shape.of(self.done.summary(self.design))
+        return Shape.of(self.done.summary())
 
-    @cached_property
+    @property
     def design(self) -> Design:
-        return Design(self.expression.samples, typed(Roles, self.dataset))
+        return self.done.design
 
     @property
     def centring(self) -> Centring:
         return Centring.of_analysed(self.expression.genes, self.dataset["scale"])
 
-    def gene_sets(self) -> dict[str, pd.Index]:
-        return read_gene_sets(self.dataset["gene_sets"], self.expression.genes)
+    def gene_sets(self, genes: pd.DataFrame | None = None) -> dict[str, pd.Index]:
+        """Among some genes, or else among those that preprocessing kept."""
+        among = self.expression.genes if genes is None else genes
+        return read_gene_sets(self.dataset["gene_sets"], among)

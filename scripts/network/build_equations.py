@@ -1,13 +1,14 @@
 from job import Job, run
 
 from genespan.account import keeping_account
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.files.h5ad import read_h5ad
 from genespan.files.store import load, save
 from genespan.files.tables import write_json
 from genespan.network.inputs import NetworkInputs, equations_of
 from genespan.preprocess.recipe import Recipe
 from genespan.reading.options import MatrixOptions
+from genespan.roles import Roles
 
 
 def main(job: Job) -> None:

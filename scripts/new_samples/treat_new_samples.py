@@ -1,6 +1,5 @@
 from job import Job, run
 
-from genespan.design import Roles
 from genespan.errors import concerning
 from genespan.files.h5ad import write_h5ad
 from genespan.files.store import load
@@ -8,6 +7,7 @@ from genespan.files.tables import read_table
 from genespan.new_samples.inputs import read_new_samples, treated
 from genespan.preprocess.recipe import Recipe
 from genespan.reading.options import MatrixOptions
+from genespan.roles import Roles
 
 
 def main(job: Job) -> None:

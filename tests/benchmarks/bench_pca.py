@@ -12,7 +12,7 @@ from scipy import linalg, sparse
 from sklearn.decomposition import PCA
 
 from genespan.centre import Centring
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.files.h5ad import read_h5ad
 from genespan.genes.panel import PanelSettings, choose, panel_curves, splits
 from genespan.genes.selection import greedy_columns
@@ -20,6 +20,7 @@ from genespan.matrix import Matrix
 from genespan.pca.decomposition import decompose
 from genespan.reading.matrices import read_matrix
 from genespan.reading.options import MatrixOptions
+from genespan.roles import Roles
 from measuring import goal, speed_goal, timed, watched_run
 from planted import bulk_counts, cell_counts, factors, save_matrix
 from running import ROOT, shared_dataset

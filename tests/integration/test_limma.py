@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from genespan.design import Roles
+from genespan.design import Design
 from genespan.preprocess.batch import fit_batch_effects
 from genespan.reading.matrices import read_matrix
 from genespan.reading.options import MatrixOptions
 from genespan.reading.sheet import annotate
+from genespan.roles import Roles
 from running import execute, shared_dataset, table
 
 pytestmark = pytest.mark.integration
@@ -25,6 +26,6 @@ def test_batch_removal_equals_limma(shared, tmp_path):
     execute(["Rscript", "limma.R", block["matrix"], block["samples"]], tmp_path)
     read = read_matrix([block["matrix"]], MatrixOptions("transformed"))
     samples = annotate(read.samples, read.genes.index, block["samples"], Roles())
-    effects = fit_batch_effects(read.matrix, samples, Roles(**block["design"]))
+    effects = fit_batch_effects(read.matrix, Design(samples, Roles(**block["design"])))
     removed = effects.remove(read.matrix, samples["batch"]).to_array()
     np.testing.assert_allclose(removed.T, table(tmp_path / "limma.tsv", 0), atol=1e-9)

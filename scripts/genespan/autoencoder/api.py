@@ -59,7 +59,7 @@ def train_autoencoder(data: Data, *, values: str, **settings: Any) -> Autoencode
             latent=latent.codes,
             features=latent.features,
             units=latent.units,
-            **vars(explain_axes(latent.codes, latent.attributions, study.design, sets)),
+            **vars(explain_axes(latent.codes, study.expression, study.design, sets, chosen.seed)),
             encoder=final.encoder,
             model=final.model,
             summary=describe_device(),

@@ -24,12 +24,6 @@ class LatentExplanation:
     features: pd.DataFrame
     units: pd.DataFrame
 
-    @property
-    def attributions(self) -> pd.DataFrame:
-        """Genes by units: what loadings are to components."""
-        table = self.features.pivot(index="gene", columns="unit", values="attribution")
-        return table[list(self.codes.columns)]
-
 
 class Attribution(NamedTuple):
     """Each unit's ranked genes, and the error of its attributions' sums relative to the code."""

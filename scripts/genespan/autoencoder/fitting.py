@@ -17,6 +17,7 @@ from genespan.autoencoder.training import DENSE, RESIDUAL, Trainer
 from genespan.centre import Centring
 from genespan.design import Design
 from genespan.errors import InputError
+from genespan.linear_models.batches import BatchModel
 from genespan.matrix import Expression, Matrix
 from genespan.pca.decomposition import Components, decompose
 
@@ -29,19 +30,21 @@ class TrainingSetup:
     """What all trainings on one matrix have in common.
 
     Samples with the same code in `groups` are held out together. `labels` are codes too, with −1
-    where there is none. The last model compiled is kept, as compiling costs more than a small run.
+    where there is none. `batches` corrected the matrix, and is fitted again on each split. The last
+    model compiled is kept, as compiling costs more than a small run.
     """
 
     matrix: Matrix
     groups: np.ndarray
     labels: np.ndarray
     settings: TrainingSettings
+    batches: BatchModel | None = None
     _compiled: dict[Architecture, Trainer] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def of(cls, expression: Expression, design: Design, settings: TrainingSettings) -> Self:
         groups, (labels, _) = design.holdout_groups, pd.factorize(design.column("label"))
-        return cls(expression.matrix.kept_if_small(), groups, labels, settings)
+        return cls(expression.matrix.kept_if_small(), groups, labels, settings, design.batch_model)
 
     def trainer(self, inputs: int, latent: int) -> Trainer:
         architecture = Architecture.residual(inputs, latent)
@@ -98,12 +101,12 @@ def _prepare(
     setup: TrainingSetup, split: Split, latent: int, centring: Centring | None
 ) -> PreparedSplit:
     """A residual network works on the leading components, and a dense one on the genes."""
-    settings = setup.settings
+    settings, matrix = setup.settings, setup.matrix
+    if setup.batches:
+        matrix = setup.batches.refitted(matrix, split.train)
     if centring is None:
-        centring = Centring.fit(
-            setup.matrix.samples(split.train), settings.top_genes, settings.scale
-        )
-    genes = setup.matrix.genes(centring.columns)
+        centring = Centring.fit(matrix.samples(split.train), settings.top_genes, settings.scale)
+    genes = matrix.genes(centring.columns)
     training = genes.samples(split.train)
     most_components = max(len(split.train) - 1, 1)
 

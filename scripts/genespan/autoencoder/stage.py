@@ -54,7 +54,6 @@ AUTOENCODER = Stage(
         "model starts at PCA and trains on noisy input.",
         "latent": "Each mark is a sample, placed by the first units of its code.",
         "features": "The genes that move each unit most. Orange genes raise it and blue genes "
-        "lower "
-        "it.",
+        "lower it.",
     },
 )

@@ -92,7 +92,8 @@ def _refusal(name: str, comparison: Comparison, structure: Structure) -> InputEr
             f"`contrasts.{name}` has no replication, so nothing shows how much genes vary by "
             "chance. It needs two independent samples in at least one condition, or two pairs; "
             "samples of one `design.group` or `design.series` in one condition count once. "
-            "Add replicates, or remove the contrast."
+            "Add replicates or, if those samples are independent, point `design.group` at a column "
+            "that tells them apart."
         )
     if not comparison.is_aliased():
         return InputError(

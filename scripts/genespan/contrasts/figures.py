@@ -5,9 +5,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from genespan.associations import SIGNIFICANT
 from genespan.figures.style import BLUE, GREY, RED, new_axes, shortened
 
-SIGNIFICANT = 0.05
 NAMED_ON_EACH_SIDE = 8
 # As shares of the axes: the height of a name, and the margin that holds the names.
 LINE = 0.05

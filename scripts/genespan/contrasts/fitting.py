@@ -8,9 +8,11 @@ from scipy import special, stats
 
 from genespan.contrasts.comparison import Comparison, Evidence, plan_comparison
 from genespan.contrasts.estimates import fit_strata, moderated_estimates
+from genespan.contrasts.result import ContrastSummary
 from genespan.contrasts.settings import Contrast
 from genespan.contrasts.values import expressed_values
 from genespan.errors import InputError
+from genespan.labels import with_symbols
 from genespan.linear_models.gene_sets import enrichment
 from genespan.linear_models.structure import Structure
 from genespan.matrix import Expression
@@ -20,22 +22,6 @@ METHODS = {
     "abundance": "moderated t on log2 abundances, with a trend in the prior variance",
     "transformed": "moderated t on the values as given",
 }
-
-
-@dataclass(frozen=True)
-class ContrastSummary:
-    """`pairing` is paired, partly paired or unpaired. `terms` were adjusted for."""
-
-    test_samples: int
-    reference_samples: int
-    test_units: int
-    reference_units: int
-    pairing: str
-    terms: tuple[str, ...]
-    residual_df: int
-    tested_genes: int
-    untested_genes: int
-    method: str
 
 
 @dataclass(frozen=True)
@@ -117,8 +103,9 @@ def fit_contrast(
     if gene_sets:
         fullest = max(strata, key=lambda stratum: stratum.evidence.regression.residual_df)
         residuals = fullest.independent_residuals()[:, tested]
+    genes = genes.iloc[np.lexsort((-np.abs(t), p_values))].reset_index(drop=True)
     return ContrastResult(
-        genes.iloc[np.lexsort((-np.abs(t), p_values))].reset_index(drop=True),
+        with_symbols(genes, expression.genes),
         enrichment(pd.DataFrame({name: t}, ids), gene_sets, residuals),
         _summary(comparison, evidence, len(tested), len(expression.genes), METHODS[values]),
     )

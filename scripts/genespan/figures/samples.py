@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from genespan.associations import leading_annotation
-from genespan.design import is_factor
 from genespan.figures.style import BLUE, COLOURS, GREY, RED, name_rows, new_axes, shortened
 from genespan.labels import largest_groups
+from genespan.linear_models.columns import is_factor
 from genespan.sampling import subsample
 
 MOST_NAMED = 40

@@ -43,7 +43,7 @@ def select_panel(data: Data, *, values: str, **settings: Any) -> Genes:
 
     def significance() -> pd.DataFrame:
         pca = pca_of(study)
-        return tied_genes(study.expression, pca.model, pca.rank.rank, chosen.seed)
+        return tied_genes(study.expression, pca.model, pca.rank.rank, study.design, chosen.seed)
 
     return Genes(
         panel=panel.genes,

@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import linalg
 from scipy.stats import false_discovery_control
 
+from genespan.design import Design
 from genespan.labels import with_symbols
 from genespan.matrix import Expression
 from genespan.pca.decomposition import Components
@@ -21,9 +22,14 @@ MOST_ROUNDS = 1000
 SPARE_DIRECTIONS = 50
 
 
-def _statistics(axes: np.ndarray, genes: np.ndarray) -> np.ndarray:
-    """The share of each gene's sum of squares that lies on each axis; F rises with it."""
+def _shares(axes: np.ndarray, genes: np.ndarray) -> np.ndarray:
+    """The share of each gene's sum of squares that lies on each axis."""
     return (genes.T @ axes) ** 2 / (np.sum(genes**2, axis=0)[:, None] + np.finfo(float).tiny)
+
+
+def _statistics(shares: np.ndarray) -> np.ndarray:
+    """F for each axis, adjusted for the others, but for a constant factor."""
+    return shares / np.maximum(1 - shares.sum(1, keepdims=True), 1e-12)
 
 
 def refitted_axes(
@@ -56,9 +62,12 @@ def _leading_directions(centred: np.ndarray, count: int) -> np.ndarray:
     return vectors if is_wide else np.linalg.qr(centred @ vectors)[0]
 
 
-def jackstraw(centred: np.ndarray, genes: pd.Index, rank: int, seed: int) -> pd.DataFrame:
+def jackstraw(
+    centred: np.ndarray, genes: pd.Index, rank: int, design: Design, seed: int
+) -> pd.DataFrame:
     """A p-value for each gene and each of the first `rank` components."""
-    rank = min(rank, len(centred) - 2, len(genes) - 1)
+    freedom = design.degrees_of_freedom
+    rank = min(rank, freedom - 1, len(genes) - 1)
     if rank < 1:
         return pd.DataFrame(columns=["gene", "component", "p_value", "q_value", "r_squared"])
     directions = _leading_directions(centred, rank + SPARE_DIRECTIONS)
@@ -68,13 +77,16 @@ def jackstraw(centred: np.ndarray, genes: pd.Index, rank: int, seed: int) -> pd.
     def null_statistics(round_: int) -> np.ndarray:
         rng = np.random.default_rng([seed, round_])
         replaced = rng.choice(len(genes), count, replace=False)
-        shuffled = rng.permuted(centred[:, replaced], axis=0)
+        # A gene's signal, once shuffled, would be noise strong enough to make a component itself.
+        noise = centred[:, replaced] - directions[:, :rank] @ images[replaced, :rank].T
+        shuffled = design.shuffled(noise, rng) * np.sqrt(freedom / (freedom - rank))
         axes = refitted_axes(centred, directions, images, replaced, shuffled, rank)
-        return _statistics(axes, shuffled)
+        return _statistics(_shares(axes, shuffled))
 
     rounds = range(min(NULL_GENES // count, MOST_ROUNDS))
     null = np.sort(np.vstack(list(map(null_statistics, rounds))), axis=0)
-    observed = _statistics(directions[:, :rank], centred)
+    shares = _shares(directions[:, :rank], centred)
+    observed = _statistics(shares)
     tables = []
     for k in range(rank):
         p_values = (1 + len(null) - np.searchsorted(null[:, k], observed[:, k])) / (1 + len(null))
@@ -83,16 +95,16 @@ def jackstraw(centred: np.ndarray, genes: pd.Index, rank: int, seed: int) -> pd.
             "p_value": p_values,
             "q_value": false_discovery_control(p_values),
         }
-        tables.append(pd.DataFrame({"gene": genes, **columns, "r_squared": observed[:, k]}))
+        tables.append(pd.DataFrame({"gene": genes, **columns, "r_squared": shares[:, k]}))
     return pd.concat(tables, ignore_index=True)
 
 
 def tied_genes(
-    expression: Expression, components: Components, rank: int, seed: int
+    expression: Expression, components: Components, rank: int, design: Design, seed: int
 ) -> pd.DataFrame:
     """The jackstraw for the analysed genes, on the components above the noise."""
-    centring = components.centring
-    some = centring.array(expression.matrix.samples(subsample(len(expression.samples), seed)))
+    centring, rows = components.centring, subsample(len(expression.samples), seed)
+    some = centring.array(expression.matrix.samples(rows))
     genes = expression.genes.index[centring.columns]
-    tests = jackstraw(some, genes, min(rank, len(components.names)), seed)
+    tests = jackstraw(some, genes, min(rank, len(components.names)), design.take(rows), seed)
     return with_symbols(tests, expression.genes)

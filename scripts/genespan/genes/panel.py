@@ -12,6 +12,7 @@ from genespan.genes.decoder import heldout_errors
 from genespan.genes.selection import greedy_columns, winsorise
 from genespan.genes.settings import GenesSettings
 from genespan.labels import with_symbols
+from genespan.linear_models.batches import BatchModel
 from genespan.matrix import Expression, Matrix
 from genespan.names import require_genes
 from genespan.pca.decomposition import decompose
@@ -23,13 +24,17 @@ SUBSTITUTES = 5
 
 @dataclass(frozen=True)
 class PanelSettings:
-    """`include` and `exclude` are positions in the preprocessed matrix."""
+    """`include` and `exclude` are positions in the preprocessed matrix.
+
+    `batches` is the model that corrected it, which each split fits again.
+    """
 
     size: int
     top_genes: int | str
     scale: bool
     include: np.ndarray
     exclude: np.ndarray
+    batches: BatchModel | None = None
 
 
 @dataclass(frozen=True)
@@ -50,9 +55,9 @@ def splits(
 ) -> Iterator[Split]:
     folds = assign_folds(groups, FOLDS, seed)
     for fold in np.unique(folds):
-        train, test = (
-            matrix.samples(np.flatnonzero(rows)) for rows in (folds != fold, folds == fold)
-        )
+        train_rows, test_rows = np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        corrected = settings.batches.refitted(matrix, train_rows) if settings.batches else matrix
+        train, test = corrected.samples(train_rows), corrected.samples(test_rows)
         centring = Centring.fit(train, settings.top_genes, settings.scale, settings.include)
         yield Split(centring, centring.array(train), groups[folds != fold], centring.array(test))
 
@@ -152,13 +157,14 @@ def panel_of(expression: Expression, design: Design, settings: GenesSettings) ->
         problem = f"`genes.{key}` names genes that are not in the matrix, or were dropped"
         return pd.unique(require_genes(getattr(settings, key), expression.genes, problem))
 
+    rows = subsample(len(expression.samples), settings.seed)
     constraints = PanelSettings(
         settings.panel_size,
         settings.top_genes,
         settings.scale,
         positions("include"),
         positions("exclude"),
+        design.take(rows).batch_model,
     )
-    rows = subsample(len(expression.samples), settings.seed)
     matrix, groups = expression.matrix.samples(rows), design.holdout_groups[rows]
     return find_panel(matrix, expression.genes, groups, constraints, settings.seed)

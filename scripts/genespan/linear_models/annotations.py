@@ -1,6 +1,5 @@
 """Which sample annotations an axis follows. Serves components and latent units."""
 
-import logging
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from genespan.associations import is_factor, is_informative
 from genespan.linear_models.anova import FTest, TooManyLevels, f_test
+from genespan.linear_models.columns import is_factor, is_informative
 from genespan.linear_models.model import (
     Model,
     averaging,
@@ -19,6 +18,7 @@ from genespan.linear_models.model import (
     unit_stratum,
 )
 from genespan.linear_models.structure import Structure, is_nested
+from genespan.log import log
 
 COLUMNS = ["component", "annotation", "test", "effect_size", "p_value", "samples"]
 
@@ -89,7 +89,7 @@ def annotation_tests(
         try:
             test = _test(values, column, as_factor, adjusted)
         except TooManyLevels:
-            logging.warning(f"'{name}' is not tested: it and the design have too many levels.")
+            log.warning(f"'{name}' is not tested: it and the design have too many levels.")
             continue
         if test:
             kind = "anova" if as_factor else "correlation"

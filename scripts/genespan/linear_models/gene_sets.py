@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special, stats
 
+from genespan.associations import SET_SIZES
 from genespan.linear_models.least_squares import independent_residuals
 from genespan.matrix import Matrix
 from genespan.sampling import subsample
 
-SET_SIZES = (5, 500)
 COLUMNS = ["component", "gene_set", "genes", "auc", "p_value", "q_value"]
 # These give a set's variance to within 5%, and the t distribution allows for that error.
 MOST_RESIDUALS = 1000

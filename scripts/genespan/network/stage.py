@@ -70,7 +70,6 @@ NETWORK = Stage(
         "a bar represses.",
         "hubs": "The regulators with the most called targets.",
         "precision_recall": "Going down the ranking, the share of edges that are known (up) as "
-        "more "
-        "of the known ones are found (right).",
+        "more of the known ones are found (right).",
     },
 )

@@ -46,6 +46,6 @@ def place_samples(data: Data, *, values: str, new_samples: Data, **settings: Any
         dataset["has_equations"],
     )
     placed = place_on_components(
-        new, study.expression.matrix, pca.model, pca.rank.rank, dataset["seed"]
+        new, study.expression.matrix, study.design, pca.model, pca.rank.rank, dataset["seed"]
     )
     return NewSamples(pca_scores=placed.scores, fit=placed.fit, expression=new)

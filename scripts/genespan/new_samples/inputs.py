@@ -6,7 +6,6 @@ from dataclasses import replace
 import pandas as pd
 
 from genespan.account import record
-from genespan.design import Roles
 from genespan.errors import concerning
 from genespan.matrix import Expression
 from genespan.preprocess.profile import check_values, profile_matrix
@@ -17,6 +16,7 @@ from genespan.reading.matrices import read_matrix, record_repeats
 from genespan.reading.options import MatrixOptions
 from genespan.reading.sheet import match_sheet
 from genespan.reading.text import Source
+from genespan.roles import Roles
 
 
 def read_new_samples(files: Sequence[str], options: MatrixOptions) -> Expression:

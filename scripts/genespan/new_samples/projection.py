@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from genespan.design import Design
 from genespan.matrix import Block, Expression, Matrix
 from genespan.pca.decomposition import Components, decompose
 from genespan.preprocess.quality import unusually_large
@@ -28,7 +29,7 @@ def _distances(matrix: Matrix, components: Components, rank: int) -> tuple[np.nd
 
 
 def judge_fit(
-    new: Matrix, training: Matrix, components: Components, rank: int, seed: int
+    new: Matrix, training: Matrix, groups: np.ndarray, components: Components, rank: int, seed: int
 ) -> pd.DataFrame:
     """Flag new samples that lie further out than training samples do when they are held out.
 
@@ -36,7 +37,7 @@ def judge_fit(
     """
     rank = min(rank, len(components.singular_values))
     training = training.in_memory()
-    folds = assign_folds(np.arange(training.n_samples), FOLDS, seed)
+    folds = assign_folds(groups, FOLDS, seed)
     usual = []
     for fold in np.unique(folds):
         rest = training.samples(np.flatnonzero(folds != fold))
@@ -65,11 +66,12 @@ class Placement:
 
 
 def place_on_components(
-    new: Expression, training: Matrix, components: Components, rank: int, seed: int
+    new: Expression, training: Matrix, design: Design, components: Components, rank: int, seed: int
 ) -> Placement:
     """`new` has been treated; `training` has all kept genes."""
-    some = training.genes(components.centring.columns).samples(subsample(training.n_samples, seed))
-    fit = judge_fit(new.matrix, some, components, rank, seed)
+    rows = subsample(training.n_samples, seed)
+    some = training.genes(components.centring.columns).samples(rows)
+    fit = judge_fit(new.matrix, some, design.holdout_groups[rows], components, rank, seed)
     fit = fit.set_axis(new.samples.index).join(new.samples)
     fit["unlike_training"] |= fit["missing_genes"] > MOST_MISSING_SHARE * len(new.genes)
     return Placement(components.table(new.matrix, new.samples.index), fit)

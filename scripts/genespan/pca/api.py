@@ -20,13 +20,12 @@ def pca_of(study: Study) -> Pca:
 
     @cache
     def choice() -> RankChoice:
-        return choose_rank(expression.matrix, fitted.model.centring, settings.seed)
+        return choose_rank(expression.matrix, fitted.model.centring, study.design, settings.seed)
 
     @cache
     def explanation() -> Explanation:
-        return explain_axes(
-            fitted.scores, fitted.loadings[fitted.scores.columns], study.design, sets
-        )
+        rank = choice().rank.rank if sets else 0
+        return explain_axes(fitted.scores, expression, study.design, sets, settings.seed, rank)
 
     return Pca(
         **vars(fitted),

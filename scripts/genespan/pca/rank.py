@@ -7,6 +7,7 @@ import pandas as pd
 from scipy import linalg
 
 from genespan.centre import Centring
+from genespan.design import Design
 from genespan.matrix import Matrix
 from genespan.pca.decomposition import spectrum
 from genespan.sampling import subsample
@@ -85,10 +86,15 @@ def _equalised_by_residual(
     return values * np.sqrt(np.outer(rows, columns))
 
 
-def noise_edge_rank(centred: np.ndarray) -> int:
-    """The rank once genes and samples are rescaled to equal noise."""
+def noise_edge_rank(centred: np.ndarray, means: int = 1) -> int:
+    """The rank once genes and samples are rescaled to equal noise.
+
+    `means` counts those that were subtracted from each gene: one, or one for each batch.
+    """
+    if not centred.any():
+        return 0
     centred = centred[centred.any(1)][:, centred.any(0)]
-    shape = max(len(centred) - 1, 1), centred.shape[1]
+    shape = max(len(centred) - means, 1), centred.shape[1]
     values = _wide(centred / np.linalg.norm(centred, axis=0))
     squares, left = _eigen(values)
     for equalised in [_equalised_by_resolvent] * 3 + [_equalised_by_residual] * 2:
@@ -106,15 +112,20 @@ def gavish_donoho(values: np.ndarray, shape: tuple[int, int]) -> int:
     return int(np.sum(values > factor * np.median(values)))
 
 
-def parallel_analysis(centred: np.ndarray, seed: int) -> int:
+def parallel_analysis(centred: np.ndarray, design: Design, seed: int) -> int:
     """The leading eigenvalues that exceed their like in every gene-wise shuffle."""
 
     def eigenvalues(genes: np.ndarray) -> np.ndarray:
         return linalg.eigvalsh(_wide(genes) @ _wide(genes).T)[::-1]
 
-    rng, genes = np.random.default_rng(seed), np.ascontiguousarray(centred.T, dtype=np.float32)
-    shuffled = [eigenvalues(rng.permuted(genes, axis=1)) for _ in range(PERMUTATIONS)]
-    return int(np.cumprod(eigenvalues(genes) > 1.0001 * np.max(shuffled, axis=0)).sum())
+    rng, values = np.random.default_rng(seed), np.asfortranarray(centred, dtype=np.float32)
+    lengths = np.linalg.norm(values, axis=0)
+    largest = np.zeros(min(values.shape))
+    for _ in range(PERMUTATIONS):
+        null = design.shuffled(values, rng)
+        null *= lengths / (np.linalg.norm(null, axis=0) + np.finfo(np.float32).tiny)
+        largest = np.maximum(largest, eigenvalues(null))
+    return int(np.cumprod(eigenvalues(values) > 1.0001 * largest).sum())
 
 
 def _count_to_share(values: np.ndarray) -> int:
@@ -122,15 +133,19 @@ def _count_to_share(values: np.ndarray) -> int:
 
 
 def rank_rules(
-    values: np.ndarray, shape: tuple[int, int], centred: np.ndarray, seed: int
+    values: np.ndarray, shape: tuple[int, int], centred: np.ndarray, design: Design, seed: int
 ) -> dict[str, int]:
-    """`values` is the whole matrix's spectrum; `centred` may be a sample of its rows."""
+    """`values` is the whole matrix's spectrum; `centred` and `design` may have fewer rows."""
+    batches, means = design.batch_model, len(centred) - design.degrees_of_freedom
+    samples, genes = shape[0] - means + 1, shape[1]
     return {
-        "noise_edge": noise_edge_rank(centred),
+        "noise_edge": noise_edge_rank(
+            batches.within_batches(centred) if batches else centred, means
+        ),
         "singular_values_95": _count_to_share(values),
         "variance_95": _count_to_share(values**2),
-        "gavish_donoho": gavish_donoho(values, shape),
-        "parallel_analysis": parallel_analysis(centred, seed),
+        "gavish_donoho": gavish_donoho(values[:samples], (samples, genes)),
+        "parallel_analysis": parallel_analysis(centred, design, seed),
     }
 
 
@@ -158,11 +173,12 @@ class RankChoice:
     reconstruction: pd.DataFrame
 
 
-def choose_rank(matrix: Matrix, centring: Centring, seed: int) -> RankChoice:
+def choose_rank(matrix: Matrix, centring: Centring, design: Design, seed: int) -> RankChoice:
     """For a preprocessed matrix of all kept genes."""
     analysed = matrix.genes(centring.columns)
     values = spectrum(analysed, centring)
-    some = centring.array(matrix.samples(subsample(matrix.n_samples, seed)))
-    rules = rank_rules(values, analysed.shape, some, seed)
+    rows = subsample(matrix.n_samples, seed)
+    some = centring.array(matrix.samples(rows))
+    rules = rank_rules(values, analysed.shape, some, design.take(rows), seed)
     rank = Rank(rules["noise_edge"], rules, len(some))
     return RankChoice(rank, reconstruction_errors(values, analysed.shape))

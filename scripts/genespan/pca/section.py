@@ -29,7 +29,9 @@ def _annotations(pca: Pca) -> Iterator[str]:
     tests = pca.associations
     is_notable = (tests["q_value"] < SIGNIFICANT) & (tests["effect_size"] > LEAST_NOTABLE_EFFECT)
     leading = [f"PC{k + 1}" for k in range(min(max(pca.rank.rank, 2), NAMED_COMPONENTS))]
-    best = tests[is_notable].sort_values("p_value").drop_duplicates("component")
+    best = (
+        tests[is_notable].sort_values("effect_size", ascending=False).drop_duplicates("component")
+    )
     best = best.set_index("component").reindex(leading).dropna(subset="annotation")
     follows = [
         f"'{name}' explains "

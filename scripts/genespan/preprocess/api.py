@@ -52,7 +52,7 @@ def preprocess_matrix(data: Data, *, values: str, **settings: Any) -> Preprocess
         recipe=done.recipe,
         samples=done.sample_fates,
         genes=done.gene_fates,
-        quality=sample_quality(expression, done.sample_fates, done.recipe.values == "counts"),
-        summary=done.summary(study.design),
+        quality=sample_quality(expression, done.sample_fates, done.recipe, done.design),
+        summary=done.summary(),
         baselines=study.centring.table(expression.genes),
     )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genespan.centre import most_variable
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.errors import InputError, listed
 from genespan.log import log
 from genespan.matrix import Expression, Matrix, gene_moments
@@ -14,7 +14,8 @@ from genespan.preprocess.batch import fit_batch_effects
 from genespan.preprocess.profile import Profile, check_values
 from genespan.preprocess.recipe import MOST_MISSING_SHARE, Recipe, fill_gaps, merge_repeats
 from genespan.preprocess.settings import PreprocessSettings
-from genespan.preprocess.transform import DESCRIPTIONS, choose_method, fit_transform
+from genespan.preprocess.transform import DESCRIPTIONS, are_cells, choose_method, fit_transform
+from genespan.roles import Roles
 
 MOST_MISSING_IN_SAMPLE = 0.5
 CONSTANT = 1e-24
@@ -26,8 +27,10 @@ class Preprocessing:
     recipe: Recipe
     sample_fates: pd.DataFrame
     gene_fates: pd.DataFrame
+    design: Design
+    are_cells: bool
 
-    def summary(self, design: Design) -> dict:
+    def summary(self) -> dict:
         matrix, method = self.expression.matrix, self.recipe.transform.method
         detected = self.sample_fates["detected"].sum()
         return {
@@ -35,7 +38,9 @@ class Preprocessing:
             "genes": matrix.n_genes,
             "stored": detected if matrix.is_sparse else matrix.n_samples * matrix.n_genes,
             "analysed": self.expression.genes["highly_variable"].sum(),
-            "groups": len(np.unique(design.holdout_groups)),
+            "groups": len(np.unique(self.design.holdout_groups)),
+            "protected": [term.column.name for term in self.design.protected],
+            "are_cells": self.are_cells,
             "normalisation": method,
             "description": DESCRIPTIONS[method],
             "sample_fates": self.sample_fates["fate"].value_counts().to_dict(),
@@ -118,10 +123,10 @@ def preprocess(
         raise InputError("every gene is constant or mostly missing, so nothing can be analysed.")
     matrix, fill, means, variances = matrix.genes(kept), means[kept], means[kept], variances[kept]
 
-    effects = None
+    design, effects = Design(samples, roles), None
     if roles.batch:
-        effects = fit_batch_effects(matrix, samples, roles)
-        matrix = effects.remove(matrix, roles.column("batch", samples))
+        effects = fit_batch_effects(matrix, design)
+        matrix = effects.remove(matrix, design.column("batch"))
         means, variances = gene_moments(matrix)
 
     chosen = np.isin(np.arange(len(kept)), most_variable(variances, settings.top_genes))
@@ -132,4 +137,6 @@ def preprocess(
         Recipe(values, merged.genes, transform, kept, fill, effects),
         sample_fates,
         _gene_fates(read.genes, codes, fate, missing=missing, highly_variable=analysed),
+        design,
+        are_cells(profile, values, settings.normalisation),
     )

@@ -28,7 +28,7 @@ def _account(analysis: Analysis) -> list[Entry]:
         for fate, rows in fates.groupby("fate")
         if fate in FATES
     ]
-    return [*done.account, *dropped]
+    return [*done.account, *dropped, *(Entry(**entry) for entry in done.summary["account"])]
 
 
 def _findings(analysis: Analysis, account: list[Entry]) -> Iterator[str]:
@@ -63,8 +63,7 @@ def _methods(analysis: Analysis) -> Iterator[str]:
         f"{done['genes']:,} genes in {done['samples']:,} samples."
     )
     if batch := dataset["batch"]:
-        roles = [dataset[role] for role in ("series", "time", "target", "perturbation")]
-        kept = ", ".join(filter(None, [*(dataset["protect"] or []), *roles]))
+        kept = ", ".join(done["protected"])
         keeping = f", keeping the effects of {kept}" if kept else ""
         yield f"The effect of {batch} was removed by a linear model{keeping} (Ritchie et al. 2015)."
     if {"pca", "genes", "autoencoder"} & set(analysis.plan.steps):

@@ -71,6 +71,10 @@ def choose_method(profile: Profile, values: str, normalisation: str) -> str:
     return "single_cell" if many_and_sparse or shallow else "bulk"
 
 
+def are_cells(profile: Profile, values: str, normalisation: str) -> bool:
+    return "single_cell" in (normalisation, choose_method(profile, values, normalisation))
+
+
 def _median_positive(matrix: Matrix) -> float:
     def some(block: Block, _: slice) -> np.ndarray:
         positive = stored_values(block)[stored_values(block) > 0]

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from genespan.account import record
-from genespan.design import is_factor
 from genespan.errors import InputError
+from genespan.linear_models.columns import is_factor
 from genespan.log import log
 from genespan.names import one_line
 from genespan.reading.numbers import Cells, Notation
@@ -85,7 +85,9 @@ def _without_stray_words(column: pd.Series) -> pd.Series:
     numbers = pd.Series(values[codes], column.index, name=column.name)
     levels = np.unique(numbers.dropna())
     are_clusters = levels[0] in (0, 1) and len(levels) < numbers.count() / 2
-    if is_factor(numbers) or (are_clusters and (np.diff(levels) == 1).all()):
+    # A word that recurs beside a few repeated doses is one more of them, such as the vehicle.
+    are_doses = is_factor(numbers.rank(method="dense")) and is_word.sum() > 1
+    if is_factor(numbers) or are_doses or (are_clusters and (np.diff(levels) == 1).all()):
         reason = f"its few numbers stand beside '{column[is_word].iloc[0]}'"
         record("column", [column.name], "taken as labels", reason)
         return column

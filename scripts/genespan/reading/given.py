@@ -18,6 +18,7 @@ class Given:
 
     expression: Expression
     design: Design
+    are_cells: bool
     options: MatrixOptions
     files: Mapping[str, Sequence[str]]
     settings: Mapping[str, Any]

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from genespan.account import record, set_aside
-from genespan.design import FILE_ANNOTATION
 from genespan.errors import InputError, concerning, listed
 from genespan.log import log
 from genespan.matrix import Expression, Matrix
 from genespan.names import gene_key
 from genespan.reading.annotations import storable_name
+from genespan.roles import FILE_ANNOTATION
 
 LEAST_SHARED = 0.5
 

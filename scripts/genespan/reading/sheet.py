@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 
 from genespan.account import keeping_account, record, set_aside
-from genespan.design import FILE_ANNOTATION, Roles
 from genespan.errors import InputError, concerning, listed, with_nearest
 from genespan.names import column_position, find_samples, header_key, one_line, require_distinct
 from genespan.reading.annotations import typed_annotations, without_strays
 from genespan.reading.text import Row, Source, open_table, record_skipped
 from genespan.reading.vocabulary import ROW_COUNTERS, SAMPLE_IDS, is_named, names_rows
+from genespan.roles import FILE_ANNOTATION, Roles
 
 ID_HEADERS = re.compile(r".*(id|name|label|barcode)s?|run")
 # A sample that was sequenced several times has a row for each, which differ in such columns.

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from genespan.associations import leading_annotation
-from genespan.design import is_factor, is_informative
 from genespan.labels import largest_groups
+from genespan.linear_models.columns import is_factor, is_informative
 from genespan.report.section import Scatter
 from genespan.sampling import subsample
 

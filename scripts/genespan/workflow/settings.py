@@ -16,7 +16,8 @@ FILE_SETTINGS = (
     *("matrix", "gene_names", "samples", "gene_sets"),
     *(key for stage in STAGES.values() for key in stage.files),
 )
-DATASET_NAME = re.compile(r"[^\W_][\w .+()-]*(?<![ .])")
+FOLDER_NAME = re.compile(r"[^\W_][\w .+()-]*(?<![ .])")
+FOLDER_NAME_CURE = "Use letters, digits, spaces and . _ + -."
 KINDS = {
     "integer": "a whole number",
     "number": "a number",
@@ -41,7 +42,9 @@ def _kinds(schema: dict) -> list[str]:
 def _tidy_block(block: dict, schema: dict) -> dict:
     """Keys in lower case, unless they are the user's own names. An empty value is no setting."""
     if entry := schema["additionalProperties"]:
-        return {str(name): _tidy(value or {}, entry) for name, value in block.items()}
+        return {
+            str(name): _tidy({} if value is None else value, entry) for name, value in block.items()
+        }
     keyed = {str(key).strip().lower(): value for key, value in block.items()}
     known = schema["properties"]
     return {
@@ -57,7 +60,7 @@ def _tidy(value: Any, schema: dict) -> Any:
     if "object" in kinds and isinstance(value, dict):
         return _tidy_block(value, schema)
     if "array" in kinds:
-        if isinstance(value, str) and schema["items"].get("type") != "string":
+        if isinstance(value, str) and "string" not in _kinds(schema["items"]):
             value = value.split(",")
         return [
             _tidy(item, schema["items"])
@@ -65,7 +68,7 @@ def _tidy(value: Any, schema: dict) -> Any:
         ]
     if isinstance(value, dict | list | bool) or not schema:
         return value
-    if kinds == ["string"]:
+    if kinds[:1] == ["string"]:
         return str(value).strip()
     with suppress(ValueError, TypeError):
         if abs(number := float(value)) < float("inf"):
@@ -81,6 +84,8 @@ def expected(schema: dict) -> str:
     kind = _kinds(schema)[0]
     if kind == "array":
         filled = "non-empty " if "minItems" in schema else ""
+        if "maxItems" in schema:
+            return f"a list of {schema['maxItems']}, each {expected(schema['items'])}"
         return f"a {filled}list, each {expected(schema['items'])}"
     bounds = " and ".join(
         f"{words} {schema[key]:,}" for key, words in BOUNDS.items() if key in schema
@@ -102,7 +107,8 @@ def _explain(error: ValidationError) -> str:
         return f"{dataset}unknown setting {with_nearest(unknown, known)}. {cure}"
     if error.validator == "required":
         key = next(key for key in schema["required"] if key not in given)
-        return f"{dataset}`{key}` is missing. Add it. {schema['properties'][key]['description']}"
+        meaning = schema["properties"][key]["description"]
+        return f"{dataset}`{prefix}{key}` is missing. Add it. {meaning}"
     if error.validator == "minProperties":
         return "`datasets` is empty. Indent a name under it, and `matrix` and `values` under that."
     setting = f"`{prefix[:-1]}`" if prefix else "its value"
@@ -127,6 +133,8 @@ def _conflict(dataset: dict) -> str | None:
         return "`design.series` needs `design.time`. Add it, or use `design.group` instead."
     if dataset["perturbation"] and not dataset["target"]:
         return "`design.perturbation` needs `design.target`. Add it."
+    if unfit := [name for name in dataset["contrasts"] or () if not FOLDER_NAME.fullmatch(name)]:
+        return f"the contrast {listed(unfit)} becomes a folder. {FOLDER_NAME_CURE}"
     if both := set(dataset["include"]) & set(dataset["exclude"]):
         return f"{listed(sorted(both))} is in `genes.include` and `genes.exclude`. Keep one."
     if len(set(dataset["include"])) > dataset["panel_size"]:
@@ -161,8 +169,8 @@ def resolve(config: dict, examples: dict, schema: dict) -> dict:
     for name, given in config["datasets"].items():
         dataset = _complete(given, config, schema["properties"]["datasets"]["additionalProperties"])
         problem = _conflict(dataset)
-        if not DATASET_NAME.fullmatch(name) or name == "index.html":
-            problem = "the name becomes a folder. Use letters, digits, spaces and . _ + -."
+        if not FOLDER_NAME.fullmatch(name) or name == "index.html":
+            problem = f"the name becomes a folder. {FOLDER_NAME_CURE}"
         if problem:
             raise InputError(f"dataset '{name}': {problem}")
         datasets[name] = dataset | {"seed": run["seed"]}

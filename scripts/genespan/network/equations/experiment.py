@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genespan.design import Design, Roles
+from genespan.design import Design
 from genespan.errors import InputError, listed
 from genespan.names import find_genes
 from genespan.network.equations.times import as_numbers
+from genespan.roles import CONTROLS, Roles, plain_word
 
 # Direction and relative size of the push on the perturbed gene. Only ratios matter.
 PUSH = {
@@ -18,7 +19,6 @@ PUSH = {
     **dict.fromkeys(["knockdown", "kd", "crispri", "rnai"], -0.4),
     **dict.fromkeys(["overexpression", "oe", "crispra"], 1.0),
 }
-CONTROLS = {"control", "ctrl", "wildtype", "wt", "none", "nontargeting", "nt", "ntc"}
 UNSTATED_PUSH = -1.0
 
 
@@ -30,10 +30,6 @@ class Experiment:
     time: np.ndarray
     push: sparse.csr_array
     control: np.ndarray
-
-
-def _word(text: object) -> str:
-    return "" if pd.isna(text) else re.sub(r"[\W_]", "", str(text).casefold())
 
 
 def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.ndarray]:
@@ -63,7 +59,7 @@ def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.n
 
 def _control_words(words: set[str], genes: pd.DataFrame, has_controls: bool) -> set[str]:
     """CTRL is a gene too. It means the gene only if it is spelt so, and others are the controls."""
-    controls = {word for word in words if _word(word) in CONTROLS}
+    controls = {word for word in words if plain_word(word) in CONTROLS}
     spelt_as_genes = controls & {*genes.index, *genes["symbol"]}
     return controls - spelt_as_genes if has_controls or controls != spelt_as_genes else controls
 
@@ -94,7 +90,7 @@ def read_experiment(design: Design, genes: pd.DataFrame) -> Experiment:
     samples, roles = design.samples, design.roles
     targets = roles.column("target", samples).astype(object)
     written = roles.column("perturbation", samples).astype(object)
-    kinds = written.map({kind: _word(kind) for kind in written.dropna().unique()}).fillna("")
+    kinds = written.map({kind: plain_word(kind) for kind in written.dropna().unique()}).fillna("")
     unknown = ~kinds.isin({"", *PUSH, *CONTROLS})
     if unknown.any():
         rows = [f"{name}: {kind}" for name, kind in written[unknown].items()]
