@@ -1,7 +1,9 @@
 """The functions give what the workflow gives."""
 
 import doctest
+import re
 import sys
+from pathlib import Path
 
 import anndata
 import numpy as np
@@ -12,7 +14,7 @@ from scipy import sparse
 import genespan
 from genespan.errors import InputError
 from planted import cell_counts, names
-from running import execute, table
+from running import ROOT, execute, table
 
 
 @pytest.fixture(scope="module")
@@ -29,8 +31,7 @@ def keywords(study):
         pd.read_csv(block[key], sep="\t", index_col=0, **exact) for key in ("matrix", "new_samples")
     )
     sheet = pd.read_csv(block["samples"], index_col=0, **exact)
-    with open(block["gene_sets"]) as file:  # noqa: PTH123
-        name, _, *members = file.read().strip().split("\t")
+    name, _, *members = Path(block["gene_sets"]).read_text().strip().split("\t")
     return {
         "data": anndata.AnnData(matrix.T, obs=sheet),
         "values": block["values"],
@@ -131,6 +132,13 @@ def test_the_examples_in_the_docstrings_run(keywords, study, monkeypatch):
         scope = {"genespan": genespan, "adata": adata.copy()}
         (examples,) = doctest.DocTestFinder().find(function, globs=scope)
         assert tuple(doctest.DocTestRunner().run(examples)) == (0, len(examples.examples)) != (0, 0)
+
+
+def test_the_manuals_notebook_runs(keywords, study, monkeypatch, capsys):
+    monkeypatch.chdir(study[0])
+    code = re.search(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)[1]
+    exec(code, {"adata": keywords["data"].copy()})
+    assert "log2_fold_change" in capsys.readouterr().out
 
 
 def test_importing_the_package_and_its_stages_loads_no_numerics(tmp_path):

@@ -90,11 +90,12 @@ def test_the_jackstraw_holds_its_error_rate_and_finds_the_planted_genes(name):
     assert planted > 0.6 and null < 0.08
 
 
-def test_the_jackstraw_finds_genes_on_a_second_component_beside_a_strong_first():
+@pytest.mark.parametrize(("strong", "clear"), [(10, 2), (30, 1.5)])
+def test_the_jackstraw_finds_genes_on_a_second_component_beside_a_strong_first(strong, clear):
     rng = np.random.default_rng(0)
     first, second = rng.normal(size=(2, 30, 1))
     values = rng.normal(size=(30, 1000))
-    values[:, :100] += 10 * first + 2 * second * rng.choice([-1, 1], 100)
+    values[:, :100] += strong * first + clear * second * np.resize([-1, 1], 100)
     frame = pd.DataFrame(values, columns=names("G", 1000, "gene"))
     tests = genespan.select_panel(frame, values="transformed", panel_size=1).significance
     is_called = tests.query("component == 'PC2'")["q_value"].to_numpy() < 0.05

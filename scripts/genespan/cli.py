@@ -26,6 +26,9 @@ datasets:
     #   protect: [disease]
     #   series: subject
     #   time: hours
+    #   group: donor
+    # contrasts:
+    #   disease: {{column: disease, test: sick, reference: healthy}}
     # regulators: tfs.txt
     # gene_sets: sets.gmt
     # steps: [pca, genes, network, autoencoder]

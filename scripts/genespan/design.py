@@ -154,24 +154,32 @@ class Design:
         """What centring and batch removal leave of the samples."""
         return self.batch_model.degrees_of_freedom if self.batch_model else len(self.samples) - 1
 
+    @cached_property
+    def _shared_units(self) -> list[np.ndarray]:
+        """The samples of each unit that has several."""
+        order, sizes = np.argsort(self.units, kind="stable"), np.bincount(self.units)
+        return [rows for rows in np.split(order, np.cumsum(sizes)[:-1]) if len(rows) > 1]
+
+    def unit_means(self, values: np.ndarray) -> np.ndarray:
+        """For each sample, the mean of its unit; 0 for a sample that is a unit by itself."""
+        means = np.zeros_like(values)
+        for rows in self._shared_units:
+            means[rows] = values[rows].mean(0)
+        return means
+
     def shuffled(self, centred: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Genes that follow nothing, but are as alike within units, and as corrected, as these.
 
         Samples swap places only within a unit, or with others that are a unit by themselves; the
         mean of a larger unit takes a random sign.
         """
-        sizes = np.bincount(self.units)
-        alone = np.flatnonzero(sizes[self.units] == 1)
-        if len(alone) == len(centred):
-            null = rng.permuted(centred, axis=0)
-        else:
-            null = np.empty_like(centred)
-            null[alone] = rng.permuted(centred[alone], axis=0)
-            members = np.split(np.argsort(self.units, kind="stable"), np.cumsum(sizes)[:-1])
-            for rows in (rows for rows in members if len(rows) > 1):
-                mean = centred[rows].mean(0)
-                signs = rng.choice([-1, 1], len(mean))
-                null[rows] = rng.permuted(centred[rows], axis=0) + (signs - 1) * mean
+        null = np.empty_like(centred)
+        is_alone = np.bincount(self.units)[self.units] == 1
+        null[is_alone] = rng.permuted(centred[is_alone], axis=0)
+        for rows in self._shared_units:
+            mean = centred[rows].mean(0)
+            signs = rng.choice([-1, 1], len(mean))
+            null[rows] = rng.permuted(centred[rows], axis=0) + (signs - 1) * mean
         if self.batch_model:
             null = self.batch_model.corrected(null).astype(centred.dtype)
         null -= null.mean(0)

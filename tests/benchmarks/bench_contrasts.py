@@ -1,6 +1,5 @@
-"""Contrasts against PyDESeq2. PYDESEQ2_PYTHON names its interpreter, if that is not this one."""
+"""Contrasts against PyDESeq2."""
 
-import os
 import sys
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from running import execute, shared_dataset, table
 from studies import counts_from, fit, noise, sheet
 
 PEER = [
-    os.environ.get("PYDESEQ2_PYTHON", sys.executable),
+    sys.executable,
     Path(__file__).with_name("pydeseq2_contrast.py"),
 ]
 

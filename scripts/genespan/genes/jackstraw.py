@@ -78,7 +78,9 @@ def jackstraw(
         rng = np.random.default_rng([seed, round_])
         replaced = rng.choice(len(genes), count, replace=False)
         # A gene's signal, once shuffled, would be noise strong enough to make a component itself.
-        noise = centred[:, replaced] - directions[:, :rank] @ images[replaced, :rank].T
+        # What it has by unit stays: a null gene differs between units too.
+        signal = directions[:, :rank] @ images[replaced, :rank].T
+        noise = centred[:, replaced] - signal + design.unit_means(signal)
         shuffled = design.shuffled(noise, rng) * np.sqrt(freedom / (freedom - rank))
         axes = refitted_axes(centred, directions, images, replaced, shuffled, rank)
         return _statistics(_shares(axes, shuffled))
