@@ -7,8 +7,10 @@ from scipy import stats
 
 from genespan.design import Design
 from genespan.genes.jackstraw import jackstraw
-from genespan.genes.panel import FOLDS, PanelSettings, Split, find_panel, splits
+from genespan.genes.panel import FOLDS, PanelSettings, Split, find_panel, panel_of, splits
 from genespan.genes.selection import Covariance, greedy_columns
+from genespan.genes.settings import GenesSettings
+from genespan.roles import Roles
 from genespan.sampling import assign_folds
 from planted import expression, factors, names
 
@@ -21,14 +23,14 @@ def modules(rng):
     return expression(values + 0.3 * rng.normal(size=values.shape))
 
 
-def panel_of(data, size, include=NONE, exclude=NONE):
+def chosen_panel(data, size, include=NONE, exclude=NONE):
     settings = PanelSettings(size, "all", False, include, exclude)
     return find_panel(data.matrix, data.genes, np.arange(len(data.samples)), settings, 0)
 
 
 def test_the_panel_takes_one_gene_from_each_module():
     data = modules(np.random.default_rng(0))
-    panel = panel_of(data, 6)
+    panel = chosen_panel(data, 6)
 
     def module(genes):
         return data.genes.index.get_indexer(genes) // 20
@@ -41,7 +43,7 @@ def test_the_panel_takes_one_gene_from_each_module():
 
 
 def test_genes_can_be_forced_in_and_out():
-    panel = panel_of(modules(np.random.default_rng(0)), 6, np.array([119]), np.arange(19))
+    panel = chosen_panel(modules(np.random.default_rng(0)), 6, np.array([119]), np.arange(19))
     assert panel.genes["gene"].tolist()[:2] == ["G120", "G20"]
 
 
@@ -86,19 +88,36 @@ def test_shrinkage_follows_the_evidence_and_counts_a_group_once():
     assert repeated == pytest.approx(shrinkage(weak, alone))
 
 
-def test_in_a_knockout_screen_the_panel_keeps_up_with_random_genes():
-    """A gene whose knockout is held out looks quiet, just where missing it costs most."""
-    curves = []
-    for seed in range(10):
+def test_in_a_knockout_screen_the_panel_leads_random_genes():
+    """A gene whose knockout is held out looks quiet, just where missing it would cost most."""
+    curves = {"target": [], None: []}
+    for seed in range(5):
         rng = np.random.default_rng(seed)
         values = rng.normal(size=(160, 60)) * rng.uniform(0.7, 1.3, 60)
         values[np.arange(60), np.arange(60)] -= 12
-        curves.append(panel_of(expression(values), 50).curves)
-    mean = sum(curves) / len(curves)
-    lead = mean["panel"] - mean["random"]
-    assert lead.mean() > 0
-    assert lead.min() > -0.02
-    assert mean["most_variable"][50] < mean["random"][50] - 0.2  # the trap is there
+        data = expression(values, target=[*names("G", 60, None), *[None] * 100])
+        for role, found in curves.items():
+            design, settings = (
+                Design(data.samples, Roles(target=role)),
+                GenesSettings(50, [], [], "all", False, 0),
+            )
+            found.append(panel_of(data, design, settings).curves)
+    known, unknown = (sum(found) / len(found) for found in curves.values())
+    assert (known["panel"] > known["random"]).all()
+    assert unknown["most_variable"][50] < unknown["random"][50] - 0.2  # the trap is there
+
+
+def test_unscored_values_are_left_out_exactly(monkeypatch):
+    rng, order, entries = np.random.default_rng(0), np.array([4, 2, 7]), ([0, 1, 1], [2, 5, 8])
+    train, test = factors(30, 10, 2, rng), factors(4, 10, 2, rng)
+    monkeypatch.setattr("genespan.genes.decoder.RIDGES", np.zeros(1))
+    split = Split(None, train, np.arange(30), test, tuple(map(np.array, entries)))
+    axes = np.linalg.svd(train)[2][:2].T
+    rebuilt = test[:, order] @ np.linalg.lstsq(train[:, order], train)[0], test @ axes @ axes.T
+    squares = (test - np.array(rebuilt)) ** 2
+    squares[:, *entries] = 0
+    found = split.errors(order, np.array([3]))[0], split.pca_errors(axes)[-1]
+    np.testing.assert_allclose(found, squares.sum((1, 2)))
 
 
 def test_with_few_donors_the_panel_leads_plain_greedy_selection():
@@ -152,7 +171,7 @@ def test_held_out_samples_change_nothing_that_is_fitted(monkeypatch):
 
 
 def test_on_noise_a_panel_keeps_only_its_own_genes():
-    panel = panel_of(expression(np.random.default_rng(0).normal(size=(25, 500))), 15)
+    panel = chosen_panel(expression(np.random.default_rng(0).normal(size=(25, 500))), 15)
     assert panel.genes["heldout_variance_retained"].iloc[-1] == pytest.approx(15 / 500, abs=0.01)
 
 

@@ -14,6 +14,7 @@ from genespan.linear_models.batches import BatchModel
 from genespan.linear_models.columns import design_columns, is_factor
 from genespan.linear_models.structure import Structure
 from genespan.roles import CONTROLS, Roles, plain_word
+from genespan.targets import target_genes
 
 MOST_DESIGN_VALUES = 200_000_000
 # A batch with fewer samples than there are folds cannot be corrected from the training ones alone.
@@ -38,6 +39,10 @@ def _codes(labels: pd.Series) -> np.ndarray:
     alone = codes < 0
     codes[alone] = codes.max() + 1 + np.arange(alone.sum())
     return codes
+
+
+def _is_control(labels: pd.Series) -> pd.Series:
+    return labels.isin([label for label in labels.unique() if plain_word(label) in CONTROLS])
 
 
 def _joined(groups: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -90,6 +95,28 @@ class Design:
         return Structure(self.units, batch, covariates, are_cells)
 
     @cached_property
+    def is_marked_control(self) -> np.ndarray:
+        return _is_control(self.column("perturbation")).to_numpy()
+
+    @cached_property
+    def targets(self) -> pd.Series:
+        """As text; empty for a sample that `perturbation` marks as a control."""
+        labels = self.column("target").astype(object).map(str, na_action="ignore")
+        return labels.mask(self.is_marked_control)
+
+    def genes_of_targets(self, genes: pd.DataFrame) -> dict[str, list[int]]:
+        return target_genes(self.targets.dropna().unique(), genes, any(self.is_marked_control))
+
+    def perturbed(self, genes: pd.DataFrame) -> sparse.csr_array:
+        """Samples by `genes`: 1 where the experimenter set that gene's level."""
+        codes, labels = pd.factorize(self.targets)
+        genes_of = self.genes_of_targets(genes)
+        of_label = sparse.lil_array((len(labels) + 1, len(genes)))  # the last row is for no target
+        for row, label in enumerate(labels):
+            of_label[row, [gene for gene in genes_of[label] if gene >= 0]] = 1
+        return of_label.tocsr()[codes]
+
+    @cached_property
     def holdout_groups(self) -> np.ndarray:
         """Codes of the samples that are held out together, so that none has a twin in training.
 
@@ -97,15 +124,10 @@ class Design:
         """
         groups = self.units
         if self.roles.target:
-            target, kind = (
-                self.column(role)
-                .astype("category")
-                .map(plain_word, na_action="ignore")
-                .astype(object)
-                for role in ("target", "perturbation")
+            labels = self.targets.mask(_is_control(self.targets)).map(
+                str.casefold, na_action="ignore"
             )
-            is_control = target.isin(CONTROLS) | kind.isin(CONTROLS)
-            groups = _joined(groups, _codes(target.mask(is_control)))
+            groups = _joined(groups, _codes(labels))
         if self.roles.batch:
             batches = pd.Series(_codes(self.column("batch")))
             is_small = batches.map(batches.value_counts()) < SMALL_BATCH

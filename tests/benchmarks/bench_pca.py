@@ -85,7 +85,6 @@ def speed(_):
 
 def panel(folder):
     none = np.empty(0, dtype=int)
-    settings = PanelSettings(50, 2000, False, none, none)
     sizes, larger = np.arange(1, 51), np.arange(20, 301, 2)
     names = ("golub38", "flu_timecourse", "bladderbatch", "pbmc_facs", "bsubtilis")
     blocks = {name: shared_dataset(name) for name in (*names, "yeast_inductions", "dream4_2_all")}
@@ -94,7 +93,9 @@ def panel(folder):
         watched_run(folder, block, "preprocess/expression.h5ad")
         expression = read_h5ad(folder / "results/a/preprocess/expression.h5ad")
         matrix = expression.matrix.in_memory()
-        groups = Design(expression.samples, Roles(**block.get("design", {}))).holdout_groups
+        design = Design(expression.samples, Roles(**block.get("design", {})))
+        groups, perturbed = design.holdout_groups, design.perturbed(expression.genes)
+        settings = PanelSettings(50, 2000, False, none, none, design.batch_model, perturbed)
         kept, variable, totals = [], [], []
         for split in splits(matrix, groups, settings, 1):
             orders = (
@@ -102,7 +103,7 @@ def panel(folder):
                 linalg.qr(split.train, mode="r", pivoting=True)[1][:50],
                 greedy_columns(split.train, 50),
             )
-            totals.append(np.sum(split.test**2))
+            totals.append(split.total)
             kept.append([1 - split.errors(order, sizes) / totals[-1] for order in orders])
             by_variance = np.argsort(-split.train.var(0))[:300]
             variable.append(1 - split.errors(by_variance, larger) / totals[-1])

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from genespan.centre import Centring
 from genespan.design import Design
-from genespan.genes.decoder import heldout_errors
+from genespan.genes.decoder import NO_ENTRIES, Entries, heldout_errors
 from genespan.genes.selection import greedy_columns, winsorise
 from genespan.genes.settings import GenesSettings
 from genespan.labels import with_symbols
@@ -26,7 +27,8 @@ SUBSTITUTES = 5
 class PanelSettings:
     """`include` and `exclude` are positions in the preprocessed matrix.
 
-    `batches` is the model that corrected it, which each split fits again.
+    `batches` is the model that corrected it, which each split fits again. `perturbed` marks
+    the values that the experimenter set: no choice of genes could foresee them, so none is scored.
     """
 
     size: int
@@ -35,6 +37,7 @@ class PanelSettings:
     include: np.ndarray
     exclude: np.ndarray
     batches: BatchModel | None = None
+    perturbed: sparse.csr_array | None = None
 
 
 @dataclass(frozen=True)
@@ -45,9 +48,21 @@ class Split:
     train: np.ndarray
     groups: np.ndarray
     test: np.ndarray
+    unscored: Entries = NO_ENTRIES
+
+    @property
+    def total(self) -> float:
+        return float(np.sum(self.test**2) - np.sum(self.test[self.unscored] ** 2))
 
     def errors(self, order: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        return heldout_errors(self.train, self.groups, self.test, order, sizes)
+        return heldout_errors(self.train, self.groups, self.test, order, sizes, self.unscored)
+
+    def pca_errors(self, loadings: np.ndarray) -> np.ndarray:
+        """With the first component, the first two, and so on."""
+        scores, (rows, genes) = self.test @ loadings, self.unscored
+        rebuilt = np.cumsum(scores[rows] * loadings[genes], axis=1)
+        excused = np.sum((self.test[rows, genes, None] - rebuilt) ** 2, axis=0)
+        return np.sum(self.test**2) - np.cumsum(np.sum(scores**2, axis=0)) - excused
 
 
 def splits(
@@ -59,7 +74,12 @@ def splits(
         corrected = settings.batches.refitted(matrix, train_rows) if settings.batches else matrix
         train, test = corrected.samples(train_rows), corrected.samples(test_rows)
         centring = Centring.fit(train, settings.top_genes, settings.scale, settings.include)
-        yield Split(centring, centring.array(train), groups[folds != fold], centring.array(test))
+        unscored = NO_ENTRIES
+        if settings.perturbed is not None:
+            unscored = settings.perturbed[test_rows][:, centring.columns].nonzero()
+        yield Split(
+            centring, centring.array(train), groups[train_rows], centring.array(test), unscored
+        )
 
 
 def choose(
@@ -95,13 +115,10 @@ def panel_curves(
             "top_loadings": _top_loadings(loadings[:, :5], settings.size),
             "random": rng.permutation(genes)[: settings.size],
         }
-        squares = np.sum(split.test**2)
-        kept = np.cumsum(np.sum((split.test @ loadings) ** 2, axis=0))
+        by_pca = split.pca_errors(loadings)
         fold = {name: split.errors(order, sizes) for name, order in orders.items()}
-        errors.append(
-            pd.DataFrame(fold | {"pca": squares - kept[np.minimum(sizes, len(kept)) - 1]})
-        )
-        total += squares
+        errors.append(pd.DataFrame(fold | {"pca": by_pca[np.minimum(sizes, len(by_pca)) - 1]}))
+        total += split.total
     return (1 - sum(errors[1:], errors[0]) / total).set_axis(pd.Index(sizes, name="size"))
 
 
@@ -158,13 +175,15 @@ def panel_of(expression: Expression, design: Design, settings: GenesSettings) ->
         return pd.unique(require_genes(getattr(settings, key), expression.genes, problem))
 
     rows = subsample(len(expression.samples), settings.seed)
+    some = design.take(rows)
     constraints = PanelSettings(
         settings.panel_size,
         settings.top_genes,
         settings.scale,
         positions("include"),
         positions("exclude"),
-        design.take(rows).batch_model,
+        some.batch_model,
+        some.perturbed(expression.genes),
     )
     matrix, groups = expression.matrix.samples(rows), design.holdout_groups[rows]
     return find_panel(matrix, expression.genes, groups, constraints, settings.seed)

@@ -1,6 +1,5 @@
 """What was done to each sample, read from the annotations and checked."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,6 @@ from scipy import sparse
 
 from genespan.design import Design
 from genespan.errors import InputError, listed
-from genespan.names import find_genes
 from genespan.network.equations.times import as_numbers
 from genespan.roles import CONTROLS, Roles, plain_word
 
@@ -57,33 +55,14 @@ def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.n
     return series, np.where(series >= 0, time, 0)
 
 
-def _control_words(words: set[str], genes: pd.DataFrame, has_controls: bool) -> set[str]:
-    """CTRL is a gene too. It means the gene only if it is spelt so, and others are the controls."""
-    controls = {word for word in words if plain_word(word) in CONTROLS}
-    spelt_as_genes = controls & {*genes.index, *genes["symbol"]}
-    return controls - spelt_as_genes if has_controls or controls != spelt_as_genes else controls
-
-
-def _perturbed_genes(
-    targets: pd.Series, genes: pd.DataFrame, has_controls: bool
-) -> dict[str, list[int]]:
-    """The genes of each distinct label. A label is one gene, or several with , ; + | between."""
-    labels = [str(label) for label in targets.unique()]
-    split = {label: re.findall(r"[^,;+|\s]+", label) for label in labels}
-    words = list({*labels, *(part for parts in split.values() for part in parts)})
-    position = dict(zip(words, find_genes(words, genes), strict=True))
-    controls = _control_words(set(words), genes, has_controls)
-    found = {}
-    for label in labels:
-        parts = [label] if position[label] >= 0 or label in controls else split[label] or [label]
-        found[label] = [position[part] for part in parts if part not in controls]
-    if unknown := {label for label in labels if -1 in found[label]}:
-        rows = [f"{name}: {label}" for name, label in targets.items() if str(label) in unknown]
+def _check_targets(design: Design, genes_of: dict[str, list[int]]) -> None:
+    if unknown := {label for label, found in genes_of.items() if -1 in found}:
+        targets = design.targets.dropna()
+        rows = [f"{name}: {label}" for name, label in targets[targets.isin(unknown)].items()]
         raise InputError(
             f"these samples have a target that is not a gene of the matrix: {listed(rows)}. "
             "Correct the name, or mark the sample as `control`."
         )
-    return found
 
 
 def read_experiment(design: Design, genes: pd.DataFrame) -> Experiment:
@@ -104,12 +83,8 @@ def read_experiment(design: Design, genes: pd.DataFrame) -> Experiment:
             f"these samples are perturbed but have no target: {listed(samples.index[aimless])}. "
             "Name the gene in the column of `design.target`."
         )
-    control = kinds.isin(CONTROLS).to_numpy()
-    aimed = np.flatnonzero(targets.notna().to_numpy() & ~control)
-    genes_of = _perturbed_genes(targets.iloc[aimed], genes, control.any())
-    push = sparse.dok_array((len(samples), len(genes)))
-    for row, label, kind in zip(aimed, targets.iloc[aimed], kinds.iloc[aimed], strict=True):
-        control[row] = not genes_of[str(label)]
-        for gene in genes_of[str(label)]:
-            push[row, gene] = PUSH.get(kind, UNSTATED_PUSH)
+    _check_targets(design, design.genes_of_targets(genes))
+    perturbed = design.perturbed(genes)
+    control = design.is_marked_control | (targets.notna().to_numpy() & (perturbed.sum(1) == 0))
+    push = perturbed * kinds.map(PUSH).fillna(UNSTATED_PUSH).to_numpy()[:, None]
     return Experiment(*_time_courses(samples, roles), push.tocsr(), control)
