@@ -183,3 +183,29 @@ def test_coin_flips_given_to_subjects_follow_no_component(shared):
     pca = genespan.fit_pca(block["matrix"], values="transformed", samples=samples, group="Subject")
     tests = pca.associations.query("annotation != 'Subject'")
     assert len(tests) == 250 and not (tests["q_value"] < 0.05).any()
+
+
+def test_cells_of_no_known_donor_are_not_units_of_their_own():
+    given = study(*DESIGNS["cells within donors"], np.random.default_rng(0))
+    given["samples"]["donor"] = given["samples"]["donor"].where(given["samples"]["donor"] > 1)
+    tests = genespan.fit_pca(**given, components=5).associations.query("annotation == 'cond'")
+    assert set(tests["samples"]) == {240} and tests["p_value"].min() > 0.001
+
+
+def test_donors_ages_are_a_slope_though_each_is_repeated():
+    annotations = {"donor": np.repeat(np.arange(6), 2), "cond": [*"xy"] * 6}
+    given = study(annotations, {"group": "donor"}, np.random.default_rng(0))
+    given["samples"]["age"] = np.repeat([31, 47, 44, 52, 61, 33], 2)
+    tests = genespan.fit_pca(**given, components=1).associations.set_index("annotation")
+    assert tests["test"]["age"] == "correlation"
+
+
+@pytest.mark.parametrize(
+    ("levels", "test", "message"),
+    [(["a", "A", "b"], "a", "only in letter case"), (["08", "010", "b"], 8, "in quotes")],
+)
+def test_a_level_that_could_mean_two_things_is_refused(levels, test, message):
+    given = study({"run": 1, "cond": levels * 3}, {}, np.random.default_rng(0))
+    contrast = {"column": "cond", "test": test, "reference": "b"}
+    with pytest.raises(InputError, match=message):
+        genespan.compare_conditions(**given, contrasts={"c": contrast})

@@ -22,6 +22,7 @@ GENES = pd.DataFrame({"symbol": ["TP53", "MYC", "nan"]}, pd.Index(["E1", "E2", "
         "tf\r\ntp53\r\n\r\nE3\r\nabsent\r\n",
         '"","x"\n"1","E1"\n"2","E3"\n',
         "TP53, nan",
+        "symbol,Is TF?\nTP53,Yes\nMYC,No\nnan,Yes\n",
         "target,regulator\nMYC,TP53\nE1,nan\nnan,TP53\n",
     ],
 )
@@ -43,6 +44,7 @@ def test_a_list_of_other_genes_is_refused(tmp_path):
         ("E1\tE2\t1.0\nE2\tE3\t1.0\nE3\tE1\t0.0\n", [0, 0]),
         ("tf,gene,known\nE1,E2,TRUE\nE2,E3,true\nE3,E1,FALSE\n", [0, 0]),
         (",source,target,weight\n0,E1,E2,−0.5\n1,E2,E3,2\n2,E3,E1,0\n", [-1, 1]),
+        ("source,target,is_stimulation,is_inhibition\nE1,E2,0,1\nE2,E3,1,0\n", [-1, 1]),
         ("from;to;mor\nE1;E2;−1\nE2;E3;0\n", [-1, 0]),
         ("source,target,p\nE1,E2,0\nE2,E3,0.01\n", [0, 0]),
         ("E1 inhibits E2\nE2 activates E3\n", [-1, 1]),

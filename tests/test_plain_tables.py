@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from genespan.errors import InputError
+from planted import bulk_counts, save_matrix
 from saving import account_of, read, saved
 
 SAMPLE_NAMES = [
@@ -102,6 +103,8 @@ def test_a_random_matrix_comes_back_exactly_or_is_refused(has_sheet, tmp_path):
         ("gene,a,b,meanCtl\nx,5,6,7\ny,8,9,1\n", "'meanCtl' may not"),
         ("gene,a_count,b_count,a_fpkm,b_fpkm\nx,5,6,7,1\ny,8,9,1,4\n", "'a_fpkm', 'b_fpkm' may"),
         ("gene,a,a_det,b,b_det\nx,50,0.1,70,0.5\ny,80,0.9,10,0.01\n", "'a_det', 'b_det' may"),
+        ("gene,a,gene,b\nx,5,y,6\ny,8,x,9\n", "pasted side by side"),
+        ("gene,sample,count\nx,a,5\nx,b,6\ny,a,1\ny,b,2\n", "Pivot the table"),
         ("gene;a;b\nx;5;1.456\ny;8;9\n", "'1.456' could hold"),
         ("gene,a,b\nx,5,6\ny,8,9\nz,1,>10\n", "line 4, column 'b'.*ignore_columns"),
     ],
@@ -127,6 +130,8 @@ def test_doubt_is_refused_with_its_cure(text, cure, tmp_path):
         ("id,chr,start,end,a,b\n7,1,10,20,5,6\n3,X,30,40,8,9\n", {}),
         ("entrez,a,b\n7.0,5,6\n3.0,8,9\n", {}),
         ("gene_id a b\n1 7 5 6\n2 3 8 9\n", {}),
+        ("id,a,b\nbatch,1,2\n7,5,6\n3,8,9\n", {}),
+        ("id,a,b,gene_chr,gene_start,gene_end\n7,5,6,1,10,20\n3,8,9,2,30,40\n", {}),
         ("b,a,gene\n6,5,7\n9,8,3\n", {}),
         (",ctl,trt\nid,a,b\n,reads,reads\n7,5,6\n3,8,9\n", {}),
     ],
@@ -147,6 +152,7 @@ def test_the_config_the_sheet_or_the_numbers_settle_it(text, options, tmp_path):
         "symbol,ensgene,a\nX,E1,1\nX,E2,2\nY,E3,3\n",
         "gene,transcript_id,a\nX,E1,1\nX,E2,2\nY,E3,3\n",
         '"","gene_name","probe","a"\n1,X,E1,1\n2,X,E2,2\n3,Y,E3,3\n',
+        ",gene_id,symbol,a\n9,E1,X,1\n4,E2,X,2\n7,E3,Y,3\n",
         "whatever,Gene Symbol,a\nE1,X,1\nE2,X,2\nE3,Y,3\n",
     ],
 )
@@ -176,3 +182,18 @@ def test_every_line_and_column_is_accounted_for(tmp_path):
         *("Our counts", "bp reads reads", "# redo", "Counted in May", "row 2 under the header"),
         *("__no_feature", "column 1", "Length", "biotype"),
     }
+
+
+def test_a_leading_column_that_does_not_follow_the_samples_is_in_doubt(tmp_path):
+    rng = np.random.default_rng(0)
+    counts = bulk_counts(5, 200, rng)
+    path = save_matrix(tmp_path / "a.tsv", counts, ["mock", "s1", "s2", "s3", "s4"])
+    assert read(path).matrix.n_samples == 5
+    counts[0] = rng.integers(500, 9000, 200)
+    with pytest.raises(InputError, match="'exons' may not be samples"):
+        read(save_matrix(tmp_path / "a.tsv", counts, ["exons", "s1", "s2", "s3", "s4"]))
+
+
+def test_numbers_about_the_samples_are_not_genes_of_a_transposed_table(tmp_path):
+    found = read(saved(tmp_path, "sample,age,GC,MAX\na,40,5,6\nb,61,8,9\n"), samples_in_rows=True)
+    assert (list(found.genes.index), found.samples["age"].tolist()) == (["GC", "MAX"], [40, 61])

@@ -75,3 +75,17 @@ def test_a_file_of_other_genes_or_one_cut_short_is_refused(second, message, tmp_
     saved(tmp_path, second, "2.txt")
     with pytest.raises(InputError, match=f"2.txt: .*{message}"):
         read(tmp_path / "*.txt")
+
+
+def test_counts_beside_logs_are_refused(tmp_path):
+    saved(tmp_path, "gene,a,b\nx,5,60\ny,8,9\n", "1.csv")
+    saved(tmp_path, "gene,c,d\nx,2.3,5.9\ny,3.1,3.2\n", "2.csv")
+    with pytest.raises(InputError, match=r"2.csv holds small fractions, like logs, but .*1.csv"):
+        read(tmp_path / "*.csv")
+
+
+def test_an_annotation_keeps_its_levels_whatever_its_type_in_each_file(tmp_path):
+    for name, days in {"a": [1.0, 2.0], "b": ["1", "2"]}.items():
+        obs = pd.DataFrame({"day": days}, [*"xy"])
+        anndata.AnnData(np.eye(2), obs).write_h5ad(tmp_path / f"{name}.h5ad")
+    assert read(tmp_path / "*.h5ad").samples["day"].tolist() == [*"1212"]

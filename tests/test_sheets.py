@@ -25,6 +25,7 @@ def numbered(count):
         "kind\tdose\tid\tnotes\r\nb\t2.5\tko\t\r\na\t1\twt-1\t\r\na\tNA\t007\t\r\nc\t3\textra\t\r\n",
         "Our samples;;\n;;\nSample;dose;kind\nKO;2,5;b\nwt.1;1;a\nX007;;a\n",
         '"dose" "kind"\n"ko" 2.5 "b"\n"wt-1" 1 "a"\n"007" NA "a"\n',
+        "[Header]\nDate,1/1/20,x\n[Data]\nSample_ID,dose,kind\nko,2.5,b\nwt-1,1,a\n7,,a\n",
         "bam,dose,kind\n/data/ko.bam,2.5,b\n/data/wt-1.sorted.bam,1,a\n/data/007.bam,,a\n",
     ],
 )

@@ -20,6 +20,7 @@ MOST_DESIGN_VALUES = 200_000_000
 # A batch with fewer samples than there are folds cannot be corrected from the training ones alone.
 SMALL_BATCH = 5
 FEWEST_GROUPS = 3
+MANY_IN_GROUP = 10
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,12 @@ class Design:
     def units(self) -> np.ndarray:
         """Codes of what was sampled independently: groups, or else series, or else samples."""
         return _codes(self.unit_column)
+
+    @cached_property
+    def lacks_unit(self) -> np.ndarray:
+        """Cells without a `group` among groups of many: they are of some group, but which?."""
+        groups = self.column("group")
+        return (groups.isna() & (groups.count() > MANY_IN_GROUP * groups.nunique())).to_numpy()
 
     def structure(self, are_cells: bool = False) -> Structure:
         """What a test must allow for."""

@@ -1,5 +1,6 @@
 """The one error that users see without a traceback."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -44,7 +45,9 @@ def with_nearest(names: Iterable[str], known: Iterable[str], most: int = 4) -> s
     names, known = list(names), list(known)[:50_000]
     described = []
     for name in names[:most]:
-        nearest = get_close_matches(name, known, n=1, cutoff=0.4)
+        # GSM100_liver is GSM100, however much more it resembles GSM101.
+        first_word = re.split(r"[\W_]", name)[0]
+        nearest = [first_word] if first_word in known else get_close_matches(name, known, 1, 0.4)
         described.append(f"'{name}'" + (f" (nearest: '{nearest[0]}')" if nearest else ""))
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(described) + rest

@@ -71,7 +71,8 @@ def _q_values(tests: pd.DataFrame, design: Design) -> np.ndarray:
 def associations(
     scores: pd.DataFrame, expression: Expression, design: Design, seed: int
 ) -> pd.DataFrame:
-    tests = _tests(scores, design)
+    known = np.flatnonzero(~design.lacks_unit)
+    tests = _tests(scores.iloc[known], design.take(known))
     if design.batch_model and design.protected and len(tests):
         least = tests["annotation"].map(_p_values_of_any_effect(expression, design, seed))
         tests["p_value"] = np.fmax(tests["p_value"], least)

@@ -84,7 +84,7 @@ def find_samples(names: Iterable[str], known: Iterable[str]) -> np.ndarray:
     """Each name's position among `known`, or -1."""
     names, known = list(names), list(known)
     found = np.full(len(names), -1)
-    for key in (str, _sample_key):
+    for key in (str, _sample_key, lambda name: re.sub(r"^0+(?=\d+$)", "", name)):
         _fill_matches(found, names, known, key)
     # Two names that differ cannot both be the one sample.
     for index in np.flatnonzero(pd.Index(found).duplicated(keep=False) & (found >= 0)):

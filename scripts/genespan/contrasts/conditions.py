@@ -1,5 +1,6 @@
 """The samples and conditions that a contrast's settings name."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -27,8 +28,11 @@ class Conditions:
 
 
 def _number(level: object) -> float | None:
+    """To the digits of single precision. YAML reads 010 as 8, so 08 and 010 match only as text."""
+    if re.fullmatch(r"0+([89]|[1-9]\d+)", str(level)):
+        return None
     try:
-        return float(str(level))
+        return float(f"{float(str(level)):.7g}")
     except ValueError:
         return None
 
@@ -50,7 +54,7 @@ def _has_level(column: pd.Series, wanted: Level, setting: str) -> np.ndarray:
     names = list(map(str, levels))
     raise InputError(
         f"`{setting}` is {with_nearest([str(wanted)], names)}, which is not a level of "
-        f"'{column.name}'. Its levels are {listed(names) or 'all empty'}. Name one of them."
+        f"'{column.name}'. Its levels are {listed(names) or 'all empty'}. Name one, in quotes."
     )
 
 
@@ -60,6 +64,13 @@ def _signs(column: pd.Series, levels: dict[str, Level]) -> np.ndarray:
     if (first & second).any():
         raise InputError(
             f"`{'` and `'.join(levels)}` name the same level of '{column.name}'. Name two levels."
+        )
+    spellings = pd.Series(column[~(first | second)].dropna().unique()).astype(str)
+    named = {str(column[side].iloc[0]).casefold() for side in (first, second)}
+    if len(alike := spellings[spellings.str.casefold().isin(named)]):
+        raise InputError(
+            f"'{column.name}' also has {listed(alike)}, which differs from a compared level only "
+            "in letter case. Spell them alike, or rename it."
         )
     return first.astype(int) - second
 

@@ -77,7 +77,9 @@ def annotation_tests(
     for name, column in samples.items():
         if not is_informative(column):
             continue
-        as_factor = name in factors or is_factor(column)
+        # Six donors' ages are no codes, though each is repeated in the donor's samples.
+        once_a_unit = ~pd.DataFrame({"unit": structure.units, "value": column.array}).duplicated()
+        as_factor = name in factors or is_factor(column[once_a_unit.to_numpy()])
         present = column.notna().to_numpy()
         if not as_factor:
             present = np.isfinite(column.to_numpy(dtype=float, na_value=np.nan))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from genespan.account import record
 from genespan.centre import most_variable
 from genespan.design import Design
 from genespan.errors import InputError, listed
@@ -124,6 +125,9 @@ def preprocess(
     matrix, fill, means, variances = matrix.genes(kept), means[kept], means[kept], variances[kept]
 
     design, effects = Design(samples, roles), None
+    ungrouped = samples.index[design.lacks_unit]
+    if entry := record("sample", ungrouped, "left out of annotation tests", "no `design.group`"):
+        log.warning(str(entry))
     if roles.batch:
         effects = fit_batch_effects(matrix, design)
         matrix = effects.remove(matrix, design.column("batch"))

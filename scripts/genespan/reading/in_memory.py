@@ -12,7 +12,15 @@ from genespan.reading.h5ad import read_anndata
 from genespan.reading.matrices import read_matrix, without_ignored
 from genespan.reading.options import MatrixOptions
 from genespan.reading.sheet import named_in_sheet
-from genespan.reading.vocabulary import ENSEMBL_GENE, GENE_IDS, GENES, SAMPLE_IDS, SYMBOLS, is_named
+from genespan.reading.vocabulary import (
+    ENSEMBL_GENE,
+    GENE_IDS,
+    GENES,
+    SAMPLE_IDS,
+    SAMPLE_PROPERTIES,
+    SYMBOLS,
+    is_named,
+)
 from genespan.workflow.inputs import find_files
 
 Data: TypeAlias = anndata.AnnData | pd.DataFrame | str | Path
@@ -56,11 +64,14 @@ def _as_anndata(frame: pd.DataFrame, options: MatrixOptions) -> anndata.AnnData:
         is_value[ids] = False
     if not is_value.any():
         raise InputError(f"no column holds numbers: {listed(names)}.")
+    has_samples_in_rows = _has_samples_in_rows(frame.loc[:, is_value], options)
+    if has_samples_in_rows:
+        is_value &= [not is_named(name, SAMPLE_PROPERTIES) for name in names]
     values = frame.loc[:, is_value]
     rows = frame.loc[:, ~is_value].set_axis(frame.index.map(str))
     columns = pd.DataFrame(index=values.columns.map(str))
     data = anndata.AnnData(values.to_numpy(float, na_value=float("nan")), rows, columns)
-    return data if _has_samples_in_rows(values, options) else data.T
+    return data if has_samples_in_rows else data.T
 
 
 def read_data(data: Data, options: MatrixOptions) -> Expression:

@@ -12,8 +12,11 @@ from genespan.errors import InputError, concerning, listed
 from genespan.log import log
 from genespan.matrix import Expression, Matrix
 from genespan.names import gene_key
+from genespan.preprocess.profile import LARGEST_LOG, profile_matrix
 from genespan.reading.annotations import storable_name
+from genespan.reading.text import cell_text
 from genespan.roles import FILE_ANNOTATION
+from genespan.workflow.inputs import is_mtx
 
 LEAST_SHARED = 0.5
 
@@ -60,15 +63,33 @@ def _check_whole(part: Part, fullest: Part, positions: np.ndarray) -> None:
         if np.mean(positions >= 0) < LEAST_SHARED:
             raise InputError(
                 f"it lacks most genes of {fullest.path} ({listed(wanted[positions < 0])}). Use "
-                "files that are whole, and were counted against one annotation."
+                "files that are whole, and name their genes alike; `gene_column` chooses the names."
             )
+
+
+def _check_alike(parts: Sequence[Part]) -> None:
+    """Joined, the counts of one file would hide that another holds logs."""
+    logs, counts = [], []
+    for part in parts:
+        if is_mtx(part.path):  # it would have to be loaded whole
+            continue
+        profile = profile_matrix(Matrix.of(part.expression.matrix.load(0)))
+        if (profile.whole_share == 1 and profile.greatest > 1) or profile.greatest > LARGEST_LOG**2:
+            counts.append(part.path)
+        elif profile.whole_share < 0.1 and profile.greatest < LARGEST_LOG:
+            logs.append(part.path)
+    if logs and counts:
+        raise InputError(
+            f"{logs[0]} holds small fractions, like logs, but {counts[0]} does not. Use files of "
+            "one kind of values; `layer` chooses the same matrix in each."
+        )
 
 
 def _annotations(parts: Sequence[Part]) -> pd.DataFrame:
     tables = [part.expression.samples for part in parts]
     samples = pd.concat(tables)
     for name in samples.select_dtypes("object"):  # labels that differ between files
-        samples[name] = samples[name].map(str, na_action="ignore").astype("category")
+        samples[name] = samples[name].map(cell_text, na_action="ignore").astype("category")
     files = np.repeat([part.name for part in parts], [len(table) for table in tables])
     if samples.index.has_duplicates:
         repeated = samples.index[samples.index.duplicated()].unique()
@@ -82,6 +103,7 @@ def _annotations(parts: Sequence[Part]) -> pd.DataFrame:
 
 def join_parts(parts: Sequence[Part]) -> Expression:
     """A gene that a file lacks was not measured there, so it is set aside, never taken as zero."""
+    _check_alike(parts)
     fullest = max(parts, key=lambda part: len(part.expression.genes))
     genes = fullest.expression.genes
     positions = [_positions(genes.index, part.expression.genes.index) for part in parts]

@@ -12,7 +12,7 @@ from genespan.errors import InputError, listed
 from genespan.names import FORMATTED_NUMBER, one_line_each, plain_number
 from genespan.reading.columns import Columns
 from genespan.reading.header import Header
-from genespan.reading.vocabulary import COUNTING_SUMMARIES
+from genespan.reading.vocabulary import COUNTING_SUMMARIES, SAMPLE_PROPERTIES, is_named, names_rows
 
 IGNORED = "listed in `ignore_columns`"
 DESCRIBES_GENES = "about the genes, not a sample"
@@ -96,6 +96,17 @@ def _row_names(layout: Layout, text: pd.DataFrame) -> pd.Series:
     return pd.Series(ids, dtype=object)
 
 
+def _headings(names: pd.Series, numbers: np.ndarray) -> np.ndarray:
+    """The rows right under the header that continue it, such as a `batch` in numbers."""
+    is_heading = np.zeros(len(names), dtype=bool)
+    for row, name in enumerate(names[:-1]):
+        is_empty_title = names_rows(name) and np.isnan(numbers[:, row]).all()
+        if not (is_empty_title or is_named(name, SAMPLE_PROPERTIES)):
+            break
+        is_heading[row] = True
+    return is_heading
+
+
 def record_unused(layout: Layout) -> None:
     by_reason = defaultdict(list)
     for column, reason in sorted(layout.unused.items()):
@@ -123,11 +134,13 @@ def assemble(layout: Layout, columns: Columns) -> Grid:
     names = _row_names(layout, columns.text)
     is_unnamed = names.to_numpy() == ""
     is_summary = names.isin(COUNTING_SUMMARIES).to_numpy() | is_total(names.tolist(), numbers.T)
+    is_heading = _headings(names, numbers)
+    set_aside("row", names[is_heading], "about the samples, not a gene")
     places = np.flatnonzero(is_unnamed) + 1
     set_aside("row", (f"row {place} under the header" for place in places), "no id")
     set_aside("row", names[is_summary], "a summary, not a gene")
     rows = columns.text.set_axis(pd.Index(names))
-    if (is_left_out := is_unnamed | is_summary).any():
+    if (is_left_out := is_unnamed | is_summary | is_heading).any():
         numbers, rows = numbers[:, ~is_left_out], rows[~is_left_out]
     samples = pd.DataFrame(index=pd.Index([header[c] for c in layout.values], dtype=object))
     return Grid(numbers, rows, samples)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from genespan.account import set_aside
 from genespan.errors import InputError, concerning, with_nearest
-from genespan.names import find_genes
+from genespan.names import find_genes, header_key
 from genespan.reading.text import Row, Source, open_table, record_skipped
 from genespan.reading.vocabulary import ROW_COUNTERS, is_named, names_rows
 
@@ -79,6 +79,15 @@ def _listed_column(cells: pd.DataFrame, genes: pd.DataFrame) -> int:
     return best
 
 
+def _denied(cells: pd.DataFrame) -> pd.Series:
+    """The rows that say no under a header such as "Is TF?"."""
+    is_denied = pd.Series(False, cells.index)
+    for _, column in cells.items():
+        if header_key(column.iloc[0]) in ("istf", "isregulator", "istranscriptionfactor"):
+            is_denied |= column.str.casefold().isin(["no", "false", "0"])
+    return is_denied
+
+
 def known_names(names: Iterable[str], genes: pd.DataFrame, kind: str) -> list[str]:
     """Those of the names that mean a gene; the others are accounted for."""
     distinct = np.array([name for name in dict.fromkeys(names) if name], dtype=object)
@@ -95,7 +104,10 @@ def read_regulators(source: Source, genes: pd.DataFrame) -> list[str]:
         cells = read_list(source, keep_row_numbers=False)
         if len(cells) == 1:
             cells = cells.T
-        names = cells[_listed_column(cells, genes)]
+        column = _listed_column(cells, genes)
+        is_denied = _denied(cells)
+        set_aside("gene", cells[column][is_denied], "marked as no regulator")
+        names = cells[column][~is_denied]
         is_header = names_rows(names[0]) or is_named(names[0], REGULATORS, ROW_COUNTERS)
         if is_header and not genes["symbol"].eq(names[0]).any():  # TF is transferrin, too
             names = names[1:]

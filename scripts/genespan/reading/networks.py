@@ -7,7 +7,7 @@ import pandas as pd
 
 from genespan.account import record, set_aside
 from genespan.errors import InputError, concerning
-from genespan.names import find_genes
+from genespan.names import find_genes, header_key
 from genespan.reading.lists import NOT_IN_MATRIX, REGULATORS, genes_named, known_names, read_list
 from genespan.reading.numbers import Cells
 from genespan.reading.text import Source
@@ -25,6 +25,7 @@ SIGNS = {
     **dict.fromkeys(["-", "−", "–", "repression", "represses", "repressor", "down"], -1),
     **dict.fromkeys(["inhibition", "inhibits", "inhibitor", "negative"], -1),
 }
+EFFECT_FLAGS = {"isstimulation": 1, "isinhibition": -1}  # OmniPath's
 FLAGS = {"true": 1, "t": 1, "yes": 1, "false": 0, "f": 0, "no": 0}
 NO_EDGE = ["", "0", "0.0", "0,0", "F", "FALSE", "False", "false", "NA"]
 HEADER_WITHIN = 5
@@ -159,6 +160,12 @@ def _listed_edges(cells: pd.DataFrame, genes: pd.DataFrame) -> pd.DataFrame:
             own = _signs(marks[column], is_named(titles[column], WEIGHT_HEADERS))
             is_edge &= marks[column]["number"] != 0
         signs = own.where(own != 0, signs) if is_sign else signs.where(signs != 0, own)
+    effects = {
+        c: EFFECT_FLAGS[key] for c in further if (key := header_key(titles[c])) in EFFECT_FLAGS
+    }
+    if effects:
+        signs = sum(sign * marks[c]["number"].fillna(0).astype(int) for c, sign in effects.items())
+    used += effects
     unused = (titles[c] or f"column {c + 1}" for c in further if c not in used)
     set_aside("column", unused, "neither a gene nor a sign")
     edges = pd.DataFrame({"regulator": body[regulator], "target": body[target], "sign": signs})

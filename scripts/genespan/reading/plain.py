@@ -1,7 +1,9 @@
 """The layout of a table that no known program wrote, from its whole columns and the sheet."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress, takewhile
 
 import numpy as np
 import pandas as pd
@@ -25,12 +27,16 @@ from genespan.reading.vocabulary import (
     GENES,
     ROW_COUNTERS,
     SAMPLE_IDS,
+    SAMPLE_PROPERTIES,
     SYMBOLS,
     TWO_MEANINGS,
     is_named,
     measures_in,
     names_rows,
 )
+
+SAMPLES_COMPARED = 9
+FEWEST_COMPARED_GENES = 50
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ class _Survey:
 def _descriptive(names: list[str], samples_in_rows: bool | None) -> set[int]:
     """The columns whose names say that they describe the rows."""
     if samples_in_rows:  # the other columns are genes, which may have any name
-        return {c for c, name in enumerate(names) if is_named(name, SAMPLE_IDS)}
+        return {c for c, name in enumerate(names) if is_named(name, SAMPLE_IDS, SAMPLE_PROPERTIES)}
     patterns = [GENE_IDS, GENES, SYMBOLS, GENE_PROPERTIES]
     if any(is_named(name, CHROMOSOMES) for name in names):
         has_span = {"start", "end"} <= {header_key(name).replace("stop", "end") for name in names}
@@ -112,6 +118,7 @@ def _id_candidates(survey: _Survey) -> list[int]:
             is_complete,
             column in survey.worded or (column == 0 and not counts_rows),
             not is_named(name, SYMBOLS),
+            column in survey.worded or names_rows(name),  # row numbers have gaps after a filter
             not is_named(name, GENES),
         )
 
@@ -121,6 +128,8 @@ def _id_candidates(survey: _Survey) -> list[int]:
 def _check_orientation(survey: _Survey, ids: int) -> None:
     options, corner = survey.options, survey.names[ids]
     if options.samples_in_rows is not None or options.gene_column or survey.in_sheet:
+        return
+    if ENSEMBL_GENE.fullmatch(survey.columns.text[ids].iloc[0]):
         return
     if is_named(corner, SAMPLE_IDS):
         sign = f"the column of row names is called '{corner}'"
@@ -132,6 +141,36 @@ def _check_orientation(survey: _Survey, ids: int) -> None:
         f"{sign}, so the table seems to have a row for each sample. Set `samples_in_rows: true` "
         "or, if the rows are genes after all, `samples_in_rows: false`."
     )
+
+
+def _check_one_row_a_gene(survey: _Survey, ids: int) -> None:
+    text = survey.columns.text
+    for other in survey.worded - survey.ignored - {ids}:
+        if not text[other].equals(text[ids]) and set(text[other]) == set(text[ids]):
+            raise InputError(
+                f"columns {ids + 1} and {other + 1} hold the same ids in different orders, as two "
+                "tables do that were pasted side by side. Join them by id."
+            )
+        if is_named(survey.names[other], SAMPLE_IDS) and len(survey.columns.numeric) == 1:
+            raise InputError(
+                f"the column '{survey.names[other]}' suggests a row for each gene and sample. "
+                "Pivot the table, so that each sample has a column."
+            )
+
+
+def _unlike_samples(survey: _Survey, values: list[int]) -> set[int]:
+    """Leading columns, named by a plain word, that do not rank the genes as the others do."""
+    numeric, numbers = survey.columns.numeric, survey.columns.numbers
+    leading = list(takewhile(lambda c: not re.search(r"\d", survey.names[c]), values))
+    later = [c for c in values[len(leading) :] if c in numeric][:SAMPLES_COMPARED]
+    leading = [c for c in leading if c in numeric]
+    if not leading or len(later) < 2 or numbers.shape[1] < FEWEST_COMPARED_GENES:
+        return set()
+    some = numbers[np.searchsorted(numeric, [*later, *leading]), :: numbers.shape[1] // 2000 + 1]
+    likeness = pd.DataFrame(some.T).corr("spearman").iloc[:, : len(later)].fillna(0).median(axis=1)
+    usual, own = likeness[: len(later)].median(), likeness[len(later) :]
+    is_unlike = (usual > 0.7) & (own < usual / 2) & np.nan_to_num(some[len(later) :]).any(1)
+    return set(compress(leading, is_unlike))
 
 
 def _like_p_values(survey: _Survey, values: list[int]) -> set[int]:
@@ -158,14 +197,17 @@ def _doubtful(survey: _Survey, ids: int, values: list[int]) -> set[int]:
     doubtful |= survey.descriptive & set(values)
     if values[0] < ids < values[-1]:
         doubtful |= {c for c in values if c < ids}
-    return (doubtful | _like_p_values(survey, values)) - survey.in_sheet
+    return (
+        doubtful | _like_p_values(survey, values) | _unlike_samples(survey, values)
+    ) - survey.in_sheet
 
 
 def _unused(survey: _Survey, ids: int) -> dict[int, str]:
     """The columns that are surely no samples, each with the reason."""
     names, columns = survey.names, survey.columns
     unused = dict.fromkeys(survey.worded - survey.in_sheet, "text, not numbers")
-    ordinary = sorted(set(columns.numeric) | survey.in_sheet)
+    filled = compress(columns.numeric, ~np.isnan(np.fmax.reduce(columns.numbers, axis=1)))
+    ordinary = sorted({c for c in filled if "id" not in measures_in(names[c])} | survey.in_sheet)
     for column in survey.descriptive:
         # Among the samples, a column of numbers may be one of them, whatever it is called.
         if column in unused or not ordinary or not ordinary[0] < column < ordinary[-1]:
@@ -205,6 +247,8 @@ def _decide(survey: _Survey) -> Layout:
             )
         ids = candidates[0]
     _check_orientation(survey, ids)
+    if not survey.options.samples_in_rows:
+        _check_one_row_a_gene(survey, ids)
     symbols = None if survey.options.samples_in_rows else _symbols(survey, ids)
     unused = {c: why for c, why in _unused(survey, ids).items() if c not in (ids, symbols)}
     values = [c for c in range(len(names)) if c not in unused and c not in (ids, symbols)]
@@ -215,12 +259,14 @@ def _decide(survey: _Survey) -> Layout:
 
     doubtful = _doubtful(survey, ids, values)
     if doubtful and not (survey.in_sheet and set(values) - doubtful <= survey.in_sheet):
-        # Name the likeliest first: "Detection Pval" rather than "AVG_Signal".
-        shown = sorted(_like_p_values(survey, values) & doubtful) or sorted(doubtful)
+        # Beside "Detection Pval", "AVG_Signal" is in doubt only until that is gone.
+        shown = sorted(_like_p_values(survey, values) & doubtful)
+        if rest := [c for c in values if c not in shown]:
+            shown += sorted(_doubtful(survey, ids, rest))
         raise InputError(
-            f"the columns {listed(pd.unique(np.array(names)[shown]))} may not be samples. If they "
-            "are not, list them in `ignore_columns`, where * stands for any text. If they are, "
-            "give a sample sheet (`samples`) that names them."
+            f"the columns {listed(pd.unique(np.array(names)[shown]), 12)} may not be samples. If "
+            "they are not, list them in `ignore_columns`, where * stands for any text. If they "
+            "are, give a sample sheet (`samples`) that names them."
         )
     return replace(
         layout,

@@ -21,12 +21,19 @@ UNNAMED = "count"
 
 @dataclass(frozen=True)
 class Quantifier:
-    """A program that writes a file for each sample. Columns are given by their `header_key`."""
+    """A program that writes a file for each sample. Columns are given by their `header_key`.
+
+    It is known by its `counts` and its `own` columns or, without those, its `abundance`.
+    """
 
     ids: tuple[str, ...]
     counts: str
     abundance: str
     layers: dict[str, str] = field(default_factory=dict)
+    own: tuple[str, ...] = ()
+
+    def wrote(self, keys: set[str]) -> bool:
+        return {self.counts, *(self.own or [self.abundance])} <= keys
 
 
 GDC_LAYERS = {"forward": "strandedfirst", "reverse": "strandedsecond"}
@@ -34,8 +41,12 @@ QUANTIFIERS = {
     "RSEM": Quantifier(("transcriptid", "geneid"), "expectedcount", "tpm"),
     "salmon": Quantifier(("name",), "numreads", "tpm"),
     "kallisto": Quantifier(("targetid",), "estcounts", "tpm"),
-    "GDC": Quantifier(("geneid", "gene"), "unstranded", "tpmunstranded", GDC_LAYERS),
-    "STAR": Quantifier(("gene",), "unstranded", "unstranded"),
+    "GDC": Quantifier(
+        ("geneid", "gene"), "unstranded", "tpmunstranded", GDC_LAYERS, tuple(GDC_LAYERS.values())
+    ),
+    "STAR": Quantifier(("gene",), "unstranded", "unstranded", own=("forward", "reverse")),
+    # It writes no counts, and `values: counts` is refused when the numbers are seen.
+    "StringTie": Quantifier(("geneid",), "tpm", "tpm", own=("coverage", "fpkm", "reference")),
 }
 
 
@@ -71,8 +82,7 @@ def _headed_quantifier(table: Table, options: MatrixOptions) -> Layout | None:
     for row in table.head[:HEADER_WITHIN]:
         keys = set(map(header_key, row.cells[:100]))
         for program, quantifier in QUANTIFIERS.items():
-            others = set(quantifier.layers.values()) or {quantifier.abundance}
-            if program != "STAR" and {quantifier.counts, *others} <= keys:
+            if quantifier.wrote(keys):
                 return _one_sample(_header(table, row), program, options)
     return None
 

@@ -47,6 +47,12 @@ def named_in_sheet(source: Source, headers: Sequence[str]) -> set[int]:
     return {c for c in np.flatnonzero(found).tolist() if headers[c] and not names_rows(headers[c])}
 
 
+def _has_id_header(row: Row) -> bool:
+    return any(
+        is_named(cell, SAMPLE_IDS) or header_key(cell) == FILE_ANNOTATION for cell in row.cells
+    )
+
+
 def _header(rows: list[Row], names: pd.Index) -> Row:
     """The fullest row above the first that names a sample."""
     content = [row for row in rows if not row.is_comment] or rows
@@ -54,13 +60,14 @@ def _header(rows: list[Row], names: pd.Index) -> Row:
     # The header of the first column may be empty.
     full = [r for r in rows if r.filled + (not r.cells[0]) > max(1, widest / 2) or widest == 1]
     top = [row for row in full if not row.is_comment][:20] or full
-    naming = next((r for r in top if (find_samples(r.cells, names[:100_000]) >= 0).any()), None)
+    tried = top[1:] if _has_id_header(top[0]) else top  # a sample may be called as a column is
+    naming = next((r for r in tried if (find_samples(r.cells, names[:100_000]) >= 0).any()), None)
     if naming is None:
         return top[0]
     if not (above := [row for row in full if row.line < naming.line]):
         raise InputError(f"line {naming.line} names a sample. Add a header row above it.")
     plain = [row for row in above if not row.is_comment]
-    return max(plain, key=lambda row: row.filled) if plain else above[-1]
+    return max(plain, key=lambda row: (row.filled, _has_id_header(row))) if plain else above[-1]
 
 
 def _cells(rows: list[Row], names: pd.Index) -> pd.DataFrame:

@@ -111,7 +111,7 @@ def _delimiter(text: str) -> str:
     return best if agreement(best) >= 0.3 else " " if agreement(" ") >= 0.6 else "\t"
 
 
-def _cell_text(value: object) -> str:
+def cell_text(value: object) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
 
 
@@ -132,7 +132,7 @@ def _worksheet(path: str | Path, name: str | None) -> list[Row]:
     others = [each.name for each in sheets if each is not sheet and each.height]
     set_aside("worksheet", others, f"'{sheet.name}' was read")
     top = sheet.start[0] + 1 if sheet.start else 1
-    rows = (Row(top + i, list(map(_cell_text, cells))) for i, cells in enumerate(sheet.to_python()))
+    rows = (Row(top + i, list(map(cell_text, cells))) for i, cells in enumerate(sheet.to_python()))
     return [row for row in rows if row.filled]
 
 
@@ -175,7 +175,7 @@ def _rows_in_memory(content: Any) -> list[Row]:
         lines = [*header, *frame.where(frame.notna(), "").to_numpy().tolist()]
     else:
         lines = [list(item) if isinstance(item, tuple | list) else [item] for item in content]
-    rows = (Row(k, list(map(_cell_text, cells))) for k, cells in enumerate(lines, start=1))
+    rows = (Row(k, list(map(cell_text, cells))) for k, cells in enumerate(lines, start=1))
     return [row for row in rows if row.filled]
 
 

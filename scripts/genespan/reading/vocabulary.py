@@ -18,12 +18,18 @@ SYMBOLS = re.compile(
     r"|(external|associated)?gene(short)?names?|featurename"
 )
 ROW_COUNTERS = re.compile(r"|x1?|v1|index|n[or]|row(id|number)?|unnamed0")
-CHROMOSOMES = re.compile(r"chr(om(osome)?)?(name)?|seqnames?")
+CHROMOSOMES = re.compile(r"(gene)?chr(om(osome)?)?(scaffold)?(name)?|seqnames?")
 COORDINATES = re.compile(r"start|end|stop|strand|width")
 GENE_PROPERTIES = re.compile(
     r"(gene|exon|transcript|feature|eff|effective|merged)?length(bp|kb)?"
-    r"|(gene|exon|tx|transcript)(start|end|len|width)(bp)?|(start|end)(position|bp)"
+    r"|(gene|exon|tx|transcript)(start|end|len|width|strand|count|version)(bp)?"
+    r"|(start|end)(position|bp)|version(gene)?|tax(on)?id"
     r"|(percent(age)?)?(gene)?gccontent|gweight|(gene)?description|notes?|comments?"
+)
+# Numbers that stand among the genes of a table with a row for each sample.
+SAMPLE_PROPERTIES = re.compile(
+    r"age|sex|gender|bmi|batch|lane|rin|pmi|time(point)?|days?|hours?|dose|group|condition"
+    r"|treatment|class|label|cluster|replicate"
 )
 # Short names that a sample may have as well.
 TWO_MEANINGS = re.compile(
@@ -33,7 +39,8 @@ TWO_MEANINGS = re.compile(
 # Searched for among the words of a name, as in "S1.Detection Pval" or "S1_fpkm".
 MEASURES = re.compile(
     r"\b([pq] ?val(?:ue)?s?|p ?adj|fdr|detection|log ?2? ?fc|fold ?change|lfc ?se|(?:base)?mean"
-    r"|average|avg|ave ?expr|median|std|stdev|stderr|nbeads|[fr]pkm|tpm|cpm|normali[sz]ed|id$)\b"
+    r"|average|avg|ave ?expr|median|std|stdev|stderr|nbeads|[fr]pkm|tpm|cpm"
+    r"|normali[sz]ed|raw|id$)\b"
 )
 _HTSEQ = ("no_feature", "ambiguous", "too_low_aQual", "not_aligned", "alignment_not_unique")
 COUNTING_SUMMARIES = [

@@ -52,6 +52,10 @@ def _matrices_in(folder: Path) -> list[Path]:
 def _matrix_files(matches: list[Path]) -> list[str]:
     """Each table or HDF5 file, and each .mtx followed by its two companions."""
     paths = [path for each in matches for path in (_matrices_in(each) if each.is_dir() else [each])]
+    # featureCounts leaves a summary beside each table.
+    paths = [
+        path for path in paths if path.suffix != ".summary" or path.with_suffix("") not in paths
+    ]
     triplets = {path: _triplet(path) for path in paths if is_mtx(path)}
     companions = {path for files in triplets.values() for path in files[1:]}
     sources = (triplets.get(path, [path]) for path in paths if path not in companions)
