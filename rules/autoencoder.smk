@@ -1,38 +1,12 @@
 # Expression -> a model for each width, its verdict against PCA, and its meaning in genes.
 
-from genespan.autoencoder.settings import AutoencoderSettings, TrainingSettings
-from genespan.autoencoder.stage import training_jobs
+from genespan.autoencoder.settings import TrainingSettings
 
 TENSORFLOW = f"../envs/tensorflow-{'cuda' if RUN['cuda'] else 'cpu'}.yaml"
 
 
 wildcard_constraints:
     latent=r"[1-9]\d*",
-
-
-scattergather:
-    training=0,
-
-
-def training_scatter(dataset):
-    return scattered("training", dataset, "autoencoder", training_jobs)
-
-
-def training_seeds(wildcards):
-    item = wildcards.get("scatteritem") or training_scatter(wildcards.dataset)[0]
-    chosen = typed(AutoencoderSettings, DATASETS[wildcards.dataset])
-    return chosen.seeds_of_job(*map(int, item.split("-of-")))
-
-
-def training_trials(wildcards):
-    dataset = wildcards.dataset
-    each = {"dataset": dataset, "latent": plan_of(dataset).variants.get("latent")}
-    each["latent"] = each["latent"] or DATASETS[dataset]["latent"]
-    others = training_scatter(dataset)[1:]
-    return [
-        *expand(rules.train_autoencoder.output.trials, **each),
-        *expand(rules.repeat_training.output.trials, scatteritem=others, **each),
-    ]
 
 
 rule train_autoencoder:

@@ -84,6 +84,7 @@ matrix_options = settings_named(inputs.MATRIX_OPTIONS)
 include: "files.smk"
 include: "resources.smk"
 include: "targets.smk"
+include: "scatters.smk"
 
 
 onstart:

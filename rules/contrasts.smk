@@ -5,13 +5,6 @@ wildcard_constraints:
     contrast="[^/]+",
 
 
-def the_contrast(wildcards):
-    contrasts = DATASETS[wildcards.dataset]["contrasts"] or {}
-    if wildcards.contrast not in contrasts:
-        stop(f"dataset '{wildcards.dataset}': `contrasts` has no '{wildcards.contrast}'. Add it.")
-    return contrasts[wildcards.contrast]
-
-
 rule fit_contrast:
     """One linear model a gene, on uncorrected values."""
     input:
@@ -36,7 +29,7 @@ rule fit_contrast:
         mem_mb=memory_for("contrast"),
         runtime=minutes_for("contrast"),
     params:
-        contrast=the_contrast,
+        contrast=entry_of("contrasts", "contrast"),
         kind=setting("values"),
         roles=roles,
         files=stamped("gene_sets"),
@@ -64,7 +57,7 @@ rule draw_contrast:
         mem_mb=memory_for("tables"),
         runtime=minutes_for("tables"),
     params:
-        contrast=the_contrast,
+        contrast=entry_of("contrasts", "contrast"),
         captions=CAPTIONS,
         code=code("contrasts/draw_contrast.py"),
     script:

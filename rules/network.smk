@@ -1,19 +1,8 @@
 # Expression and design -> equations -> what targets share -> blocks of targets -> edges.
 
-from genespan.network.stage import network_blocks
-
 
 wildcard_constraints:
     method="posterior|l1|svd",
-
-
-scattergather:
-    network=0,
-
-
-def blocks_of_targets(wildcards):
-    names = scattered("network", wildcards.dataset, "network", network_blocks)
-    return expand(rules.infer_network.output.block, scatteritem=names, **wildcards)
 
 
 rule build_equations:

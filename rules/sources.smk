@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import posixpath
 import sys
 from functools import cache
 from pathlib import Path
@@ -30,8 +31,10 @@ def is_module(name):
 def module_files(name):
     """The files that importing a module runs: its packages', and its own unless it is one."""
     parts = name.split(".")
-    packages = [f"{'/'.join(parts[:depth])}/__init__.py" for depth in range(1, len(parts))]
-    return [*packages, "/".join(parts) + (".py" if is_module(name) else "/__init__.py")]
+    files = [posixpath.join(*parts[: depth + 1], "__init__.py") for depth in range(len(parts))]
+    if is_module(name):
+        files[-1] = posixpath.join(*parts) + ".py"
+    return files
 
 
 def imported_modules(statement):

@@ -49,11 +49,16 @@ def when(steps, *outputs):
     return chosen
 
 
-def scattered(process, dataset, step, automatic):
-    """The names of a scatter's jobs. Without --set-scatter, the size of the data decides."""
-    count = len(getattr(scatter, process)("{scatteritem}"))
-    count = count or automatic(typed(STAGES[step].settings, DATASETS[dataset]), shape_of(dataset))
-    return [f"{k}-of-{count}" for k in range(1, count + 1)]
+def entry_of(key, wildcard):
+    """The entry that a wildcard names, in a setting that maps names to definitions."""
+
+    def entry(wildcards):
+        entries, name = DATASETS[wildcards.dataset][key] or {}, wildcards[wildcard]
+        if name not in entries:
+            stop(f"dataset '{wildcards.dataset}': `{key}` has no '{name}'. Add it.")
+        return entries[name]
+
+    return entry
 
 
 def stage_modules(*names, stages=STAGES):

@@ -5,7 +5,7 @@ import pytest
 from genespan.design import Design
 from genespan.errors import InputError
 from genespan.network.equations.building import build_equations
-from genespan.network.equations.experiment import read_experiment
+from genespan.network.equations.experiment import check_targets, read_experiment
 from genespan.roles import Roles
 from planted import expression
 from saving import account_of
@@ -21,7 +21,6 @@ def experiment_of(**columns):
 @pytest.mark.parametrize(
     ("columns", "message"),
     [
-        ({"target": ["G1", "TP53"]}, "S2: TP53"),
         ({"series": ["a", "a", "b"], "time": [0, 1, 0]}, "'b' has one .samples 'S3'"),
         ({"series": ["a", "a"], "time": ["0", "2h"]}, "S2: 2h"),
         ({"target": ["G1", "G2"], "perturbation": ["KO", "mutant"]}, "S2: mutant"),
@@ -31,6 +30,12 @@ def experiment_of(**columns):
 def test_an_unusable_design_names_its_rows(columns, message):
     with pytest.raises(InputError, match=message):
         experiment_of(**columns)
+
+
+def test_a_target_without_a_row_names_its_sample():
+    data = expression(np.zeros((2, 3)), target=["G1", "TP53"])
+    with pytest.raises(InputError, match="S2: TP53"):
+        check_targets(Design(data.samples, Roles(target="target")), data.genes)
 
 
 def test_several_targets_and_controls():

@@ -71,6 +71,8 @@ def test_gene_sets_are_matched_by_symbol(tmp_path):
 def test_a_square_network_must_say_which_side_regulates(tmp_path):
     with pytest.raises(InputError, match="Write 'regulator' or 'target' in its first cell"):
         read_known_network(saved(tmp_path, ",E1,E2\nE1,0,1\nE2,0,0\n"), GENES)
+    hub = read_known_network(saved(tmp_path, ",E1,E2,E3\nE1,0,1,1\nE2,0,0,0\nE3,0,0,0\n"), GENES)
+    assert set(hub["regulator"]) == {"E1"}
 
 
 def test_row_numbers_are_not_entrez_ids(tmp_path):

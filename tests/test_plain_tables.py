@@ -132,6 +132,7 @@ def test_doubt_is_refused_with_its_cure(text, cure, tmp_path):
         ("gene_id a b\n1 7 5 6\n2 3 8 9\n", {}),
         ("id,a,b\nbatch,1,2\n7,5,6\n3,8,9\n", {}),
         ("id,a,b,gene_chr,gene_start,gene_end\n7,5,6,1,10,20\n3,8,9,2,30,40\n", {}),
+        ("kind,ctl,,\nid,a,b,Total\n7,5,6,11\n3,8,9,17\n", {}),
         ("b,a,gene\n6,5,7\n9,8,3\n", {}),
         (",ctl,trt\nid,a,b\n,reads,reads\n7,5,6\n3,8,9\n", {}),
     ],

@@ -83,3 +83,15 @@ def test_a_list_of_other_genes_stops_the_run_before_preprocessing(tmp_path):
     printed = run(tmp_path, {"datasets": {"own": dataset}}, succeeds=False)
     assert "file.csv: no name here is a gene of the matrix" in printed and "`gene_names`" in printed
     assert not (tmp_path / "results/own/logs/preprocess.log").exists()
+
+
+def test_a_target_without_a_row_does_not_hold_up_other_steps(tmp_path):
+    sheet = "sample,target\n" + "".join(f"S{k + 1},{'G1' if k else 'TP53'}\n" for k in range(24))
+    study = {
+        "matrix": save_matrix(tmp_path / "m.tsv", bulk_counts(24, 40, np.random.default_rng(0))),
+        "values": "counts",
+        "samples": saved(tmp_path, sheet, "sheet.csv"),
+        "design": {"target": "target"},
+    }
+    run(tmp_path, {"datasets": {"own": study}}, "results/own/pca/scores.tsv")
+    assert len(table(tmp_path / "results/own/pca/scores.tsv")) == 24

@@ -95,7 +95,7 @@ def test_a_job_killed_for_memory_is_retried_with_more(tmp_path):
     header = "gene\t" + "\t".join(f"s{k}" for k in range(600)) + "\n"
     (tmp_path / "m.tsv.gz").write_bytes(gzip.compress((header + "".join(rows)).encode()))
     config = {"datasets": {"a": {"matrix": "m.tsv.gz", "values": "counts"}}}
-    run(tmp_path, config, "results/a/input/summary.json", *SLURM, cores=None)
+    run(tmp_path, config, "results/a/input/matrix.h5ad", *SLURM, cores=None)
     first, *_, last = sorted(jobs(tmp_path), key=lambda job: int(job["JobId"]))
     assert first["JobState"] != "COMPLETED"
     assert int(last["MinMemoryNode"].rstrip("M")) > int(first["MinMemoryNode"].rstrip("M"))

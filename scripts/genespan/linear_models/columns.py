@@ -2,7 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from scipy import special
+
+from genespan.linear_models.model import term_columns
 
 MOST_CODED_LEVELS = 12
 
@@ -23,30 +25,20 @@ def is_informative(column: pd.Series) -> bool:
 
 
 def design_columns(column: pd.Series, as_factor: bool) -> np.ndarray:
-    """Indicators of a factor's levels, or a covariate and an indicator of its gaps."""
-    if as_factor:
-        codes, levels = pd.factorize(column)
-        return (codes[:, None] == np.arange(len(levels))).astype(float)
-    values = column.to_numpy(dtype=float, na_value=np.nan)
-    gaps = np.isnan(values)
-    values = np.where(gaps, 0, (values - np.nanmean(values)) / (np.nanstd(values) or 1))
-    return np.column_stack([values, gaps]) if gaps.any() else values[:, None]
+    return term_columns(column, as_factor).toarray()
 
 
 def explained_share(
-    values: np.ndarray, column: pd.Series, as_factor: bool, adjusted: bool = False
+    values: np.ndarray, column: pd.Series, as_factor: bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """R² of each column of `values` on one complete annotation, and its F-test."""
-    values = values - values.mean(0)
-    if as_factor:
-        codes, levels = pd.factorize(column)
-        members = sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
-        explained, terms = (1 / np.bincount(codes)) @ (members @ values) ** 2, len(levels) - 1
-    else:
-        explained, terms = (design_columns(column, False)[:, 0] @ values) ** 2 / len(values), 1
+    """Adjusted R² of each column of `values` on one complete annotation, and its F-test."""
+    values, term = values - values.mean(0), term_columns(column, as_factor)
+    # Indicators of levels are orthogonal, and so is a lone slope.
+    explained = (1 / np.maximum(term.power(2).sum(0), 1)) @ (term.T @ values) ** 2
     share = np.minimum(explained / np.maximum(np.sum(values**2, axis=0), 1e-300), 1)
+    terms = term.shape[1] - as_factor
     spare = len(values) - terms - 1
     if not terms or not spare:
         return 0 * share, np.ones(len(share))
     p_values = special.betainc(spare / 2, terms / 2, 1 - share)
-    return 1 - (1 - share) * (len(values) - 1) / spare if adjusted else share, p_values
+    return 1 - (1 - share) * (len(values) - 1) / spare, p_values

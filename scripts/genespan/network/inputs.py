@@ -6,7 +6,7 @@ from genespan.design import Design
 from genespan.errors import concerning
 from genespan.matrix import Expression
 from genespan.network.equations.building import build_equations
-from genespan.network.equations.experiment import read_experiment
+from genespan.network.equations.experiment import check_targets, read_experiment
 from genespan.network.equations.model import Equations
 from genespan.network.stage import too_few_samples
 from genespan.preprocess.recipe import Recipe
@@ -31,6 +31,7 @@ def check(given: Given) -> None:
     is_directed = bool(files["rates"] or files["stimuli"] or given.design.roles.target)
     if too_few_samples(*expression.matrix.shape, is_directed):
         return  # the step will be left out
+    # A target without a row is no fault of the sheet, and must not hold up the other steps.
     with concerning(given.options.sheet):
         read_experiment(given.design, expression.genes)
     for path in files["regulators"]:
@@ -52,6 +53,7 @@ def equations_of(
 ) -> Equations:
     """Abundances go back to their own units, in which the model is linear."""
     # A knocked-out gene may have been dropped as constant, and is still a valid target.
+    check_targets(design, recipe.genes)
     experiment = read_experiment(design, recipe.genes)
     rates, stimuli = (
         None if source is None else read_companion(source, setting, expression, options)

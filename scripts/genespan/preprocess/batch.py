@@ -43,7 +43,7 @@ def _follows(column: pd.Series, other: pd.Series, as_factor: bool) -> bool:
     if present.sum() < 3:
         return False
     values = design_columns(column[present], is_factor(column))
-    share, p_value = explained_share(values, other[present], as_factor, adjusted=True)
+    share, p_value = explained_share(values, other[present], as_factor)
     return bool(((share > STRONG_TIE) & (p_value * len(share) < 0.05)).any())
 
 

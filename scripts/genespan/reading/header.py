@@ -79,6 +79,7 @@ def find_header(head: list[Row]) -> Header:
         and row.filled >= min(used, 3)
         and not row.is_comment
         and 2 * words[k, numeric].sum() < len(numeric)
+        and (numbers[k, numeric].any() or not words[k, numeric].any())  # not merged headings
         for k, row in enumerate(head)
     ]
     if not any(is_data):

@@ -79,16 +79,30 @@ def _as_matrix(cells: pd.DataFrame, genes: pd.DataFrame) -> pd.DataFrame | None:
     return None
 
 
-def _rows_regulate(corner: str, rows: int, columns: int) -> bool:
-    first_word = next(iter(re.findall(r"[^\W_]+", corner)), "")
+def _rows_regulate(matrix: pd.DataFrame, rows: np.ndarray, columns: np.ndarray) -> bool:
+    """By the first cell, or else because regulators are fewer than their targets.
+
+    `rows` and `columns` are the places of the edges.
+    """
+    first_word = next(iter(re.findall(r"[^\W_]+", matrix.index.name)), "")
     if is_named(first_word, REGULATORS, TARGETS):
         return is_named(first_word, REGULATORS)
-    if rows == columns:
-        raise InputError(
-            "this square matrix does not say whether its rows or its columns are the regulators. "
-            "Write 'regulator' or 'target' in its first cell, to say what the rows are."
-        )
-    return rows < columns  # regulators are fewer than their targets
+    height, width = matrix.shape
+    if height == width:
+        height, width = len(set(rows)), len(set(columns))
+        if max(height, width) < 2 * min(height, width):
+            raise InputError(
+                "this square matrix does not say whether its rows or its columns are regulators. "
+                "Write 'regulator' or 'target' in its first cell, to say what the rows are."
+            )
+    side = "rows" if height < width else "columns"
+    record(
+        "side",
+        [side],
+        "taken as the regulators",
+        "it has fewer genes, and the first cell is silent",
+    )
+    return height < width
 
 
 def _matrix_edges(matrix: pd.DataFrame) -> pd.DataFrame:
@@ -98,7 +112,7 @@ def _matrix_edges(matrix: pd.DataFrame) -> pd.DataFrame:
     present = np.flatnonzero(marks["number"].fillna(0))
     rows, columns = np.unravel_index(present, matrix.shape)
     ends = [matrix.index[rows], matrix.columns[columns]]
-    regulator, target = ends if _rows_regulate(matrix.index.name, *matrix.shape) else ends[::-1]
+    regulator, target = ends if _rows_regulate(matrix, rows, columns) else ends[::-1]
     signs = np.sign(marks["number"][present]).astype(int) * int((marks["number"] < 0).any())
     return pd.DataFrame({"regulator": regulator, "target": target, "sign": signs.to_numpy()})
 

@@ -114,6 +114,7 @@ def _id_candidates(survey: _Survey) -> list[int]:
         counts_rows = survey.counts_rows(column)
         return (
             not (counts_rows and not names_rows(name)),
+            bool(survey.options.samples_in_rows) or not is_named(name, SAMPLE_IDS),
             is_complete and text[column].is_unique,
             is_complete,
             column in survey.worded or (column == 0 and not counts_rows),

@@ -55,7 +55,8 @@ def _time_courses(samples: pd.DataFrame, roles: Roles) -> tuple[np.ndarray, np.n
     return series, np.where(series >= 0, time, 0)
 
 
-def _check_targets(design: Design, genes_of: dict[str, list[int]]) -> None:
+def check_targets(design: Design, genes: pd.DataFrame) -> None:
+    genes_of = design.genes_of_targets(genes)
     if unknown := {label for label, found in genes_of.items() if -1 in found}:
         targets = design.targets.dropna()
         rows = [f"{name}: {label}" for name, label in targets[targets.isin(unknown)].items()]
@@ -83,7 +84,6 @@ def read_experiment(design: Design, genes: pd.DataFrame) -> Experiment:
             f"these samples are perturbed but have no target: {listed(samples.index[aimless])}. "
             "Name the gene in the column of `design.target`."
         )
-    _check_targets(design, design.genes_of_targets(genes))
     perturbed = design.perturbed(genes)
     control = design.is_marked_control | (targets.notna().to_numpy() & (perturbed.sum(1) == 0))
     push = perturbed * kinds.map(PUSH).fillna(UNSTATED_PUSH).to_numpy()[:, None]
