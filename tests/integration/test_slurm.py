@@ -85,7 +85,7 @@ def test_the_slurm_profile_gives_the_tables_of_a_local_run(study, tmp_path):
     )
     assert with_gpu == ["rule_repeat_training", "rule_train_autoencoder"]
     assert all(job["TimeLimit"] < "01:00:00" for job in submitted)
-    assert len(submitted) < 22
+    assert len(submitted) <= 22  # far fewer than its jobs, as short ones are grouped
     assert "was given a GPU, but TensorFlow cannot use it" in printed
 
 

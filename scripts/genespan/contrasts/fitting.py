@@ -13,6 +13,7 @@ from genespan.contrasts.settings import Contrast
 from genespan.contrasts.values import expressed_values
 from genespan.errors import InputError
 from genespan.labels import with_symbols
+from genespan.linear_models.counts import gene_means
 from genespan.linear_models.gene_sets import enrichment
 from genespan.linear_models.structure import Structure
 from genespan.matrix import Expression
@@ -80,7 +81,7 @@ def fit_contrast(
         raise _no_genes(name, values)
     evidence = comparison.evidence()
     strata = fit_strata(evidence, expressed.logs)
-    means = np.nanmean(expressed.logs.values, axis=0)
+    means = gene_means(expressed.logs.values)
     estimates = moderated_estimates(strata, means if values == "abundance" else None)
     tested = np.flatnonzero(estimates.variance > 0)
     if not len(tested):

@@ -1,11 +1,13 @@
 """From counts, samples by genes, to log values with precision weights. Gaps are NaN."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from genespan.linear_models.least_squares import Regression, fit_genes
 from genespan.linear_models.lowess import lowess
+from genespan.parallel import ordered_map
 
 # The defaults of edgeR's filterByExpr (Chen, Lun and Smyth 2016) and of TMM.
 LEAST_COUNT = 10
@@ -34,6 +36,12 @@ def _totals(values: np.ndarray, axis: int) -> np.ndarray:
     """As np.nansum, which copies the whole matrix even if it has no gaps."""
     totals = values.sum(axis)
     return np.nansum(values, axis) if np.isnan(totals).any() else totals
+
+
+def gene_means(values: np.ndarray) -> np.ndarray:
+    """Of the values that are present; NaN for a gene with none."""
+    present = np.count_nonzero(~np.isnan(values), axis=0)
+    return _totals(values, axis=0) / np.where(present > 0, present, np.nan)
 
 
 def expressed_genes(counts: np.ndarray, smallest_group: int) -> np.ndarray:
@@ -70,17 +78,22 @@ def _trimmed_mean_ratio(
     return float(np.average(ratios[kept], weights=1 / variances[kept])) if kept.any() else 0.0
 
 
+def _for_each(statistic: Callable[[int], float], samples: np.ndarray) -> np.ndarray:
+    return np.fromiter(ordered_map(statistic, samples), float)
+
+
 def effective_depths(counts: np.ndarray) -> np.ndarray:
     """Depths scaled by the trimmed mean of M-values, TMM (Robinson and Oshlack 2010)."""
     depths = _totals(counts, axis=1)
     used = np.flatnonzero(depths > 0)
-    quartiles = np.array([np.quantile(np.nan_to_num(counts[i]), 0.75) / depths[i] for i in used])
+    quartiles = _for_each(lambda i: np.quantile(np.nan_to_num(counts[i]), 0.75), used)
+    quartiles /= depths[used]
     if np.median(quartiles) > 0:
         typical = used[np.argmin(np.abs(quartiles - quartiles.mean()))]
     else:
         typical = np.argmax(np.nansum(np.sqrt(counts), axis=1))
     reference = counts[typical], depths[typical]
-    ratios = np.array([_trimmed_mean_ratio(counts[i], depths[i], *reference) for i in used])
+    ratios = _for_each(lambda i: _trimmed_mean_ratio(counts[i], depths[i], *reference), used)
     depths[used] *= 2 ** (ratios - ratios.mean())
     return depths
 
@@ -98,13 +111,17 @@ def voom(counts: np.ndarray, regression: Regression) -> LogValues:
     varies = fits.variance > 0
     if varies.sum() < 2:
         return LogValues(values)
-    means = _totals(values, axis=0)[varies] / np.sum(~np.isnan(values), axis=0)[varies]
+    means = gene_means(values)[varies]
     root_sd = fits.variance[varies] ** 0.25
     trend = lowess(means + log_millions[depths > 0].mean(), root_sd)
-    weights = fits.residuals
-    for sample, residuals in enumerate(fits.residuals):
-        fitted_log_counts = values[sample] - residuals + log_millions[sample]
+
+    def weights_of(sample: int) -> np.ndarray:
+        fitted_log_counts = values[sample] - fits.residuals[sample] + log_millions[sample]
         # With few genes, a local line can pass below every point.
         expected = np.maximum(trend.at(fitted_log_counts), root_sd.min())
-        weights[sample] = 1 / np.square(np.square(expected))
+        return 1 / np.square(np.square(expected))
+
+    weights = fits.residuals
+    for sample, row in enumerate(ordered_map(weights_of, range(len(values)))):
+        weights[sample] = row
     return LogValues(values, weights)
