@@ -27,7 +27,8 @@ rule read_matrix:
         "../scripts/input/read_matrix.py"
 
 
-rule check_inputs:
+# A checkpoint, or Snakemake would stop after rerunning it: it waits for `preprocess` to run too.
+checkpoint check_inputs:
     """The other files against the matrix, and an account of all that was not used as it stood."""
     input:
         matrix=rules.read_matrix.output.matrix,

@@ -95,3 +95,12 @@ def test_a_target_without_a_row_does_not_hold_up_other_steps(tmp_path):
     }
     run(tmp_path, {"datasets": {"own": study}}, "results/own/pca/scores.tsv")
     assert len(table(tmp_path / "results/own/pca/scores.tsv")) == 24
+
+
+def test_an_edited_side_file_reaches_its_results_in_one_run(tmp_path):
+    config, target = {"datasets": {"own": study_in(tmp_path)}}, "results/own/pca/enrichment.tsv"
+    run(tmp_path, config, target)
+    saved(tmp_path, "\t".join(["edited", "", *SYMBOLS[4:16]]), "sets.gmt")
+    printed = run(tmp_path, config, target)
+    assert set(table(tmp_path / target)["genes"]) == {12}
+    assert "checkpoint preprocess" not in printed

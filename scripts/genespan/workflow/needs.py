@@ -71,7 +71,7 @@ def _decomposing_seconds(shape: Shape) -> float:
 WORK = {
     "tables": Work(
         600,
-        memory=lambda shape: 2500 * shape.samples + 2000 * shape.genes,
+        memory=lambda shape: 7000 * shape.samples + 2000 * shape.genes,
         seconds=lambda shape: shape.samples / 1e4,
         size=lambda shape: 0,
     ),
